@@ -1,0 +1,135 @@
+"""The half of the checker that proves. Everything that must be trusted is in this folder."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+from sympy import Basic, Expr, S
+
+from ..errors import InputError, OutOfScope
+from ..language import ZERO, Comparison, shape
+from .algebra import Form, reach
+from .definitions import minus
+from .matrices import Matrix, combine, transpose
+from .reading import Reader, places
+from .scope import Scope
+from .signs import assume
+from .spelling import spell
+from .tactics import prove
+
+_ONE_BY_ONE = (S.One, S.One)
+
+
+class Attempt:
+    """One attempt to prove `claim` from `hypotheses`. Making it computes the normal form."""
+
+    def __init__(self, claim: Comparison, hypotheses: tuple[Comparison, ...]) -> None:
+        self.claim, self.reader = claim, Reader(Scope())
+        for hypothesis in sorted(hypotheses, key=_reading_order):
+            self._assume(hypothesis)
+        self.reader.unmet.clear()  # a hypothesis that holds is defined
+        sizes = [shape(side) or _ONE_BY_ONE for side in (claim.left, claim.right)]
+        left, right = ([self.reader.form(S(count)) for count in size] for size in sizes)
+        self.same_shape, self.size = left == right, left
+        self.words: Matrix = {}
+        self.differences: list[Form] = []
+        if self.same_shape and left == [1, 1] and not any(map(shape, (claim.left, claim.right))):
+            self.differences = [self.reader.form(minus(claim.left, claim.right))]
+        elif self.same_shape:
+            if claim.signs != ZERO and left != [1, 1]:
+                raise OutOfScope("matrices have no sign")
+            self.words = self._difference(self.reader, claim)
+            self.differences = self._entries(self.words)
+
+    @property
+    def unmet(self) -> tuple[Basic, ...]:
+        """The side conditions that could not be shown."""
+        return tuple(dict.fromkeys(self.reader.unmet))
+
+    def cancels(self) -> bool:
+        """Whether the normal form alone settles the claim."""
+        return self._ready() and 0 in self.claim.signs and all(d == 0 for d in self.differences)
+
+    def succeeds(self) -> bool:
+        if not self._ready():
+            return False
+        reader, claim = self.reader, self.claim
+        if claim.signs != ZERO and reader.signs(minus(claim.left, claim.right)) <= claim.signs:
+            return self._ready()
+        if any(not words for words in self._without_outer_inverses()) and claim.signs == ZERO:
+            return True
+        return all(prove(reader.scope, form, claim.signs) for form in self.differences)
+
+    def leftover(self) -> Expr | None:
+        return next((spell(form) for form in self.differences if form != 0), None)
+
+    def wishes(self) -> tuple[Basic, ...]:
+        """Conditions that might be all that is missing."""
+        moduli = [a.parts[0] for form in self.differences for a in reach(form) if a.role == "abs"]
+        spelled = (spell(form) for form in [*self.reader.scope.ledger.wishes, *moduli])
+        return tuple(dict.fromkeys(map(_nonnegative, spelled)))
+
+    def _ready(self) -> bool:
+        return self.same_shape and not self.reader.unmet
+
+    def _entries(self, words: Matrix) -> list[Form]:
+        algebra = self.reader.matrices
+        return [algebra.entry(words, *place) for place in places(algebra.scope, *self.size)]
+
+    def _without_outer_inverses(self) -> Iterator[Matrix]:
+        """If A and B are invertible, A·M·B = 0 only for M = 0."""
+        algebra = self.reader.matrices
+        ends = (
+            {word[end]: None for word in self.words if word and word[end].inverts}
+            for end in (0, -1)
+        )
+        lefts, rights = (
+            [
+                {(): S.One},
+                *(
+                    transpose(x.inverts) if x.transposed else x.inverts
+                    for x in letters
+                    if x.inverts
+                ),
+            ]
+            for letters in ends
+        )
+        for left in lefts if self.words else ():
+            yield from (algebra.times(left, self.words, right) for right in rights)
+
+    @staticmethod
+    def _difference(reader: Reader, sides: Comparison) -> Matrix:
+        right = reader.matrices.scaled(reader.matrix(sides.right), S.NegativeOne)
+        return reader.matrices.reduce(combine([reader.matrix(sides.left), right]))
+
+    def _assume(self, hypothesis: Comparison) -> None:
+        reader, left = self.reader, hypothesis.left
+        general = {symbol: reader.scope.fresh_index() for symbol in hypothesis.for_all}
+        local = Reader(reader.scope, general, [], reader.equations, reader.symmetric)
+        size = shape(left)
+        if size and hypothesis.signs == ZERO and not general:
+            if isinstance(left, sp.MatrixSymbol) and hypothesis.right == sp.Transpose(left):
+                reader.symmetric.add(left)
+            local.matrices.declare_zero(self._difference(local, hypothesis))
+        if size in (None, _ONE_BY_ONE):  # leaving a hypothesis unused is always sound
+            form = local.form(minus(left, hypothesis.right))
+            scope = assume(reader.scope, form, hypothesis.signs, tuple(general.values()))
+            if scope is None:
+                raise InputError(
+                    f"The condition {hypothesis.relation()} contradicts the other conditions or "
+                    "its symbols' assumptions, so it would prove anything. Remove or correct it."
+                )
+            self.reader = reader.knowing(scope)
+
+
+def _reading_order(hypothesis: Comparison) -> tuple[bool, bool]:
+    """Simple hypotheses come first, since reading the others may need them."""
+    sides = sp.Tuple(hypothesis.left, hypothesis.right)
+    return sides.has(sp.Determinant, sp.Inverse), not isinstance(hypothesis.right, sp.Transpose)
+
+
+def _nonnegative(expr: Expr) -> Basic:
+    """expr ≥ 0, written as `k <= d` rather than `d - k >= 0`."""
+    below = sp.Add(*(-term for term in sp.Add.make_args(expr) if term.could_extract_minus_sign()))
+    if below.is_number:
+        return sp.Ge(expr + below, below, evaluate=False)
+    return sp.Le(below, expr + below, evaluate=False)

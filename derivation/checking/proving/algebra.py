@@ -1,0 +1,253 @@
+"""Normal forms: SymPy polynomials, fully expanded, whose variables are atoms.
+
+An atom stands for something that is not a polynomial: a symbol, a logarithm, a sum.
+Every rule may assume that its operands are defined, since `reading` demands that separately.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from math import comb, lcm
+from typing import Any
+
+from sympy import QQ, Add, Dummy, Expr, Mul, Poly, Rational, S
+
+from ..errors import TooLarge
+from ..language import ANY, NONZERO, Signs
+
+MAX_TERMS = 2_000
+MAX_WORK = 40_000
+MAX_BITS = 100_000
+
+Form = Expr
+Factors = list[tuple[Form, Rational]]
+_identities = count()
+
+
+class Atom(Dummy):
+    """One variable of a normal form. `rule(scope, *parts)` builds it again from changed parts."""
+
+    role: str
+    head: Any
+    parts: tuple[Form, ...]
+    rule: Callable[..., Form] | None
+    signs: Signs
+    integer: bool
+    # atom**period equals `cycle`, so only the exponents from 0 up to `period` are kept.
+    period: int
+    cycle: Form
+    serial: int
+    indices: frozenset["Atom"]
+    reach: frozenset["Atom"]
+
+
+def powers(term: Form) -> tuple[Rational, list[tuple[Atom, Rational]]]:
+    """A term as its coefficient and its powers of atoms."""
+    coefficient, rest = term.as_coeff_Mul()
+    return coefficient, [f.as_base_exp() for f in Mul.make_args(rest) if f is not S.One]
+
+
+def terms(form: Form) -> tuple[Form, ...]:
+    return () if form is S.Zero else Add.make_args(form)
+
+
+def atoms(*forms: Form) -> list[Atom]:
+    """The variables of the forms, oldest first."""
+    found = {atom for form in forms for term in terms(form) for atom, _ in powers(term)[1]}
+    return sorted(found, key=lambda atom: atom.serial)
+
+
+def reach(form: Form) -> list[Atom]:
+    """The atoms of `form` at every depth, oldest first."""
+    found = frozenset().union(*(atom.reach for atom in atoms(form)))
+    return sorted(found, key=lambda atom: atom.serial)
+
+
+def indices(*forms: Form) -> frozenset[Atom]:
+    """The indices that are free in the forms."""
+    return frozenset().union(*(atom.indices for atom in atoms(*forms)))
+
+
+def order(form: Form) -> list[Any]:
+    """A sort key that stays the same for the whole of one check."""
+    split = map(powers, terms(form))
+    return sorted((sorted((a.serial, e) for a, e in rest), number) for number, rest in split)
+
+
+def is_integer(form: Form) -> bool:
+    split = map(powers, terms(form))
+    return all(c.is_Integer and all(a.integer and e > 0 for a, e in rest) for c, rest in split)
+
+
+def primitive(form: Form) -> tuple[Rational, Form]:
+    """Split off the rational factor that makes all multiples of `form` look the same."""
+    content = form.primitive()[0] * (1 if order(form)[-1][1] > 0 else -1)
+    return content, form / content
+
+
+def coefficients(form: Form, atom: Atom) -> dict[Rational, Form]:
+    """`form` as a polynomial in one atom, by exponent."""
+    found: dict[Rational, list[Form]] = {}
+    for term in terms(form):
+        exponent = dict(powers(term)[1]).get(atom, S.Zero)
+        found.setdefault(exponent, []).append(term / atom**exponent)
+    return {exponent: Add(*parts) for exponent, parts in found.items()}
+
+
+@dataclass
+class Ledger:
+    """What all the scopes of one check share."""
+
+    atoms: dict[Hashable, Atom] = field(default_factory=dict)
+    factored: dict[Form, tuple[Rational, Factors]] = field(default_factory=dict)
+    # Forms whose being non-negative would have let a rule fire.
+    wishes: list[Form] = field(default_factory=list)
+    work: int = 0
+
+
+class Algebra:
+    """Arithmetic that keeps forms expanded."""
+
+    def __init__(self) -> None:
+        self.ledger = Ledger()
+
+    def spend(self, work: int) -> None:
+        self.ledger.work += work
+        if self.ledger.work > MAX_WORK:
+            raise TooLarge(f"the step is past the limit of {MAX_WORK} operations")
+
+    def atom(
+        self,
+        role: str,
+        *parts: Form,
+        head: Hashable = None,
+        rule: Callable[..., Form] | None = None,
+        signs: Signs = ANY,
+        integer: bool = False,
+        period: int = 0,
+        cycle: Form = S.One,
+    ) -> Atom:
+        """The one atom with this role, head and parts."""
+        table, key = self.ledger.atoms, (role, head, parts)
+        if key not in table:
+            self.spend(3)
+            new = table[key] = Atom(f"{len(table):06}", dummy_index=next(_identities))
+            new.role, new.head, new.parts, new.rule = role, head, parts, rule
+            new.signs, new.integer, new.period, new.cycle = signs, integer, period, cycle
+            new.serial = len(table)
+            new.reach = frozenset([new]).union(*(atom.reach for atom in atoms(*parts)))
+            new.indices = frozenset([new]) if role == "index" else indices(*parts)
+            if role in ("sum", "product"):
+                new.indices = new.indices - {parts[0]} | indices(*parts[0].parts)
+        return table[key]
+
+    def times(self, *forms: Form) -> Form:
+        result = S.One
+        for form in forms:
+            if result.is_Rational or form.is_Rational:
+                result *= form
+                continue
+            left, right = terms(result), terms(form)
+            self.afford(len(left) * len(right))
+            result = Add(*(self.settle(a * b) for a in left for b in right))
+        return result
+
+    def power(self, form: Form, exponent: Rational | int) -> Form:
+        """`form` to a whole power. A negative one needs form ≠ 0."""
+        exponent = int(exponent)
+        if exponent in (0, 1):
+            return form if exponent else S.One
+        if form is S.Zero and exponent < 0:
+            return self.atom("undefined")
+        if not form.is_Add:
+            number, rest = powers(form)
+            if abs(exponent) * (max(abs(number.p), number.q).bit_length() - 1) > MAX_BITS:
+                raise TooLarge(f"a number is past the limit of {MAX_BITS} bits")
+            return self.settle(Mul(number**exponent, *(a ** (e * exponent) for a, e in rest)))
+        if exponent > 0:
+            self.afford(exponent + 1)
+            self.afford(comb(exponent + len(form.args) - 1, exponent))
+            return self.times(*[form] * exponent)
+        number, factors = self.factor(form)
+        return self.times(
+            self.power(number, exponent), *(self.raised(f, e * exponent) for f, e in factors)
+        )
+
+    def raised(self, factor: Form, exponent: Rational) -> Form:
+        """One of the factors that `factor` returns, to a power."""
+        if not factor.is_Add:
+            return self.settle(factor**exponent)
+        if exponent > 0:
+            return self.power(factor, exponent)
+        inverse = self.atom("reciprocal", factor, rule=lambda s, f: s.power(f, -1), signs=NONZERO)
+        return inverse**-exponent
+
+    def settle(self, term: Form) -> Form:
+        """Bring each exponent into its atom's range, as in |a|² = a² and (√a)² = a."""
+        for atom, exponent in powers(term)[1]:
+            if atom.role == "reciprocal" and exponent.p < 0:
+                whole, kept = self.power(atom.parts[0], -exponent), S.Zero
+            elif atom.period and (turns := exponent.p // (exponent.q * atom.period)):
+                whole, kept = self.power(atom.cycle, turns), exponent - turns * atom.period
+            else:
+                continue
+            return self.times(self.settle(term * atom ** (kept - exponent)), whole)
+        return term
+
+    def numerator(self, form: Form) -> tuple[Form, Factors]:
+        """Multiply the denominators out. Returns the product and the factors that undo it."""
+        undo: Factors = []
+        while inverses := [atom for atom in atoms(form) if atom.role == "reciprocal"]:
+            by_power, (below,) = coefficients(form, inverses[-1]), inverses[-1].parts
+            top = max(by_power)
+            form = Add(*(self.times(c, self.power(below, top - k)) for k, c in by_power.items()))
+            undo.append((below, -top))
+        return form, undo
+
+    def factor(self, form: Form) -> tuple[Rational, Factors]:
+        """`form` as a number times powers of atoms and of primitive polynomials."""
+        if form not in self.ledger.factored:
+            top, found = self.numerator(form)
+            number, split = S.Zero, []
+            if top is not S.Zero:
+                rows = [dict(powers(term)[1]) for term in terms(top)]
+                least = [(a, min(row.get(a, S.Zero) for row in rows)) for a in atoms(top)]
+                found += [(atom, exponent) for atom, exponent in least if exponent]
+                common = Mul(*(atom**-exponent for atom, exponent in least))
+                number, rest = primitive(Add(*(term * common for term in terms(top))))
+                split = list(_irreducible(rest)) if rest.is_Add else []
+            merged: dict[Form, Rational] = {}
+            for factor, exponent in found + split:
+                if factor.is_Rational:
+                    number *= factor**exponent
+                else:
+                    merged[factor] = merged.get(factor, S.Zero) + exponent
+            self.ledger.factored[form] = number, [(f, e) for f, e in merged.items() if e]
+        return self.ledger.factored[form]
+
+    def afford(self, size: int) -> None:
+        if size > MAX_TERMS:
+            raise TooLarge(f"expanding it would pass the limit of {MAX_TERMS} terms")
+        self.spend(size)
+
+
+def _irreducible(form: Form) -> Iterator[tuple[Form, Rational]]:
+    """Factor a polynomial with no common monomial. Leaving it whole is always sound."""
+    variables = atoms(form)
+    rows = [(number, dict(rest)) for number, rest in map(powers, terms(form))]
+    columns = [[row[atom] for _, row in rows if atom in row] for atom in variables]
+    scales = [lcm(*(exponent.q for exponent in column)) for column in columns]
+    degrees = [max(column) * scale for column, scale in zip(columns, scales, strict=True)]
+    # A variable that stands in one term only, to the first power, rules out any factor.
+    lone = any(len(column) == 1 == degree for column, degree in zip(columns, degrees, strict=True))
+    if lone or len(rows) > 60 or max(degrees) > 12 or len(variables) > 10:
+        yield form, S.One
+        return
+    scaled = list(zip(variables, scales, strict=True))
+    table = {tuple(int(row.get(a, 0) * s) for a, s in scaled): number for number, row in rows}
+    number, factors = Poly.from_dict(table, *variables, domain=QQ).factor_list()
+    yield number, S.One
+    for factor, multiplicity in factors:
+        content, rest = primitive(factor.as_expr(*(a ** Rational(1, s) for a, s in scaled)))
+        yield content, S(multiplicity)
+        yield rest, S(multiplicity)

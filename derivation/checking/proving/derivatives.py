@@ -1,0 +1,145 @@
+"""The chain rule. Where its result and its operand are defined, it is the derivative."""
+
+import sympy as sp
+from sympy import Expr, MatrixExpr, S
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from ..errors import OutOfScope
+from ..language import raw, shape, walk
+from .definitions import Cases, add, define, exp, log, mul, over, power
+
+_JUMPS = (sp.Piecewise, sp.sign, sp.Heaviside, sp.KroneckerDelta, sp.Derivative, Cases)
+
+
+class Joint(Expr):
+    """Joint(test, slopes, values): the common slope of branches that meet where `test` is zero."""
+
+    is_commutative = True
+
+
+class Unit(MatrixExpr):
+    """Unit(rows, columns, r, c): the matrix with 1 at (r, c) and 0 elsewhere."""
+
+    @property
+    def shape(self) -> tuple[Expr, Expr]:
+        return self.args[0], self.args[1]
+
+
+def derivative(node: sp.Derivative, *place: Expr) -> Expr:
+    """The value of `node`; for a gradient, its entry at `place`."""
+    result = node.expr
+    for variable, times in node.variable_count:
+        if isinstance(variable, sp.MatrixSymbol):
+            variable = raw(MatrixElement, variable, *place)
+            if shape(result):
+                result = raw(MatrixElement, result, S.Zero, S.Zero)
+        real = isinstance(variable, sp.Symbol | sp.Indexed) and not variable.is_integer
+        element = isinstance(variable, MatrixElement) and variable.parent.is_symbol
+        if not (real or element) or not times.is_Integer:
+            raise OutOfScope(f"there is no rule for a derivative by {variable} of order {times}")
+        for _ in range(times):
+            slope = _slope(result, variable)
+            size = shape(result)
+            # The factor 0 keeps the operand's side conditions: log a has no slope at a < 0.
+            result = _sum([slope, _product([S.Zero, result], size)], size)
+    return result
+
+
+def _sum(parts: list[Expr], size: object) -> Expr:
+    parts = [part for part in parts if part is not S.Zero]
+    return raw(sp.MatAdd, *parts) if size and len(parts) > 1 else add(*parts)
+
+
+def _product(parts: list[Expr], size: object) -> Expr:
+    return raw(sp.MatMul, *parts) if size else mul(*parts)
+
+
+def _slope(expr: Expr, by: Expr) -> Expr:
+    """d expr / d by. The number 0 also stands for a zero matrix."""
+    owner = by.base if isinstance(by, sp.Indexed) else by.parent if by.args else by
+    if owner not in walk(expr):
+        return S.Zero
+    expr = define(expr)
+    size, args = shape(expr), expr.args
+    if isinstance(expr, sp.Symbol):
+        return S.One
+    if isinstance(expr, sp.Indexed):
+        if expr.base != owner or expr.rank != by.rank:
+            raise OutOfScope(f"there is no rule for the derivative of {expr} by {by}")
+        pairs = zip(expr.indices, by.indices, strict=True)
+        return mul(*(raw(sp.KroneckerDelta, a, b) for a, b in pairs))
+    if isinstance(expr, sp.Derivative) and not size:
+        return _slope(derivative(expr), by)
+    if isinstance(expr, sp.Add):
+        return _sum([_slope(term, by) for term in args], size)
+    if isinstance(expr, sp.Mul):
+        slopes = [(k, _slope(factor, by)) for k, factor in enumerate(args) if S.Zero not in args]
+        return _sum(
+            [_product([*args[:k], s, *args[k + 1 :]], size) for k, s in slopes if s != 0], size
+        )
+    if isinstance(expr, sp.Sum):
+        return raw(sp.Sum, _slope(args[0], by), args[1])
+    if isinstance(expr, sp.Product):
+        return mul(expr, raw(sp.Sum, over(_slope(args[0], by), args[0]), args[1]))
+    if isinstance(expr, sp.Abs):
+        return _slope(Cases(args[0], mul(-1, args[0]), S.Zero, args[0]), by)
+    if isinstance(expr, Cases):
+        return _slope_by_cases(expr, by)
+    if isinstance(expr, Joint):
+        return _slope(args[1][0], by)
+    if size or isinstance(expr, MatrixElement | sp.Trace | sp.Determinant):
+        return _matrix_slope(expr, by)
+    if isinstance(expr, sp.Pow):
+        base, exponent = args
+        if (rise := _slope(exponent, by)) is S.Zero:
+            return mul(exponent, power(base, exponent - 1), _slope(base, by))
+        return mul(expr, add(mul(rise, log(base)), over(mul(exponent, _slope(base, by)), base)))
+    return mul(_outer_slope(expr), _slope(args[-1], by))
+
+
+def _outer_slope(expr: Expr) -> Expr:
+    x = expr.args[-1]
+    if isinstance(expr, sp.exp):
+        return expr
+    if isinstance(expr, sp.log):
+        return over(S.One, x)
+    if isinstance(expr, sp.gamma):
+        return mul(expr, sp.polygamma(0, x, evaluate=False))
+    if isinstance(expr, sp.polygamma):
+        return sp.polygamma(expr.args[0] + 1, x, evaluate=False)
+    if isinstance(expr, sp.erf):
+        return mul(2, power(S.Pi, -S.Half), exp(mul(-1, power(x, 2))))
+    if isinstance(expr, sp.atan):
+        return over(S.One, add(1, power(x, 2)))
+    raise OutOfScope(f"there is no rule for the derivative of {expr}")
+
+
+def _slope_by_cases(expr: Cases, by: Expr) -> Expr:
+    """Branch by branch, if the test is continuous and the branches meet smoothly."""
+    test, *values = expr.args
+    slopes = [_slope(value, by) for value in values]
+    if _slope(test, by) is not S.Zero:
+        if any(isinstance(node, _JUMPS) for node in walk(test)):
+            raise OutOfScope(f"the test {test} of a differentiated case may jump")
+        slopes[1] = Joint(test, sp.Tuple(*slopes), sp.Tuple(*values))
+    return Cases(test, *slopes)
+
+
+def _matrix_slope(expr: Expr, by: Expr) -> Expr:
+    if isinstance(expr, sp.MatrixSymbol):
+        return Unit(*expr.shape, by.i, by.j)
+    if isinstance(expr, sp.ImmutableMatrix):
+        return expr.applyfunc(lambda entry: sp.Derivative(entry, by))
+    matrix = expr.args[0]
+    if isinstance(expr, sp.MatPow) and expr.exp.is_Integer and expr.exp != -1:
+        step = matrix if expr.exp > 0 else sp.Inverse(matrix)
+        return _slope(raw(sp.MatMul, *[step] * abs(expr.exp)), by) if expr.exp else S.Zero
+    if (inner := _slope(matrix, by)) is S.Zero:
+        return inner
+    if isinstance(expr, sp.MatPow) and expr.exp == -1:
+        return raw(sp.MatMul, S.NegativeOne, expr, inner, expr)
+    if isinstance(expr, MatrixElement | sp.Trace | sp.Transpose):
+        return raw(type(expr), inner, *expr.args[1:])
+    if isinstance(expr, sp.Determinant):  # Jacobi's formula, for an invertible matrix
+        return mul(expr, raw(sp.Trace, raw(sp.MatMul, sp.Inverse(matrix), inner)))
+    raise OutOfScope(f"there is no rule for the derivative of {expr}")

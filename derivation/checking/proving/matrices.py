@@ -1,0 +1,208 @@
+"""Matrices as sums of words, a word being a product of letters that do not commute.
+
+Words settle transposes and inverses. What they leave is compared entry by entry, as sums.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from sympy import Add, S
+
+from ..errors import OutOfScope
+from ..language import ANY, NONNEGATIVE, POSITIVE
+from . import functions
+from .algebra import Form, indices
+from .scope import Scope
+from .signs import nonnegative, signs
+from .sums import total
+
+
+@dataclass(frozen=True)
+class Letter:
+    name: str
+    rows: Form
+    columns: Form
+    identity: Hashable = None
+    transposed: bool = False
+    symmetric: bool = False
+    # Set for a matrix whose entries are known, and left out for one whose entries are unknowns.
+    formula: Callable[[Form, Form], Form] | None = field(default=None, compare=False)
+    inverts: "Matrix | None" = field(default=None, compare=False)
+
+    @property
+    def T(self) -> "Letter":
+        if self.symmetric:
+            return self
+        return replace(self, rows=self.columns, columns=self.rows, transposed=not self.transposed)
+
+
+Word = tuple[Letter, ...]
+Matrix = dict[Word, Form]
+IDENTITY: Matrix = {(): S.One}
+
+
+def _word_order(word: Word) -> tuple[int, list[tuple[str, bool]]]:
+    return len(word), [(letter.name, letter.transposed) for letter in word]
+
+
+def _flipped(word: Word) -> Word:
+    return tuple(letter.T for letter in reversed(word))
+
+
+def transpose(matrix: Matrix) -> Matrix:
+    return {_flipped(word): scalar for word, scalar in matrix.items()}
+
+
+def combine(parts: Iterable[Matrix]) -> Matrix:
+    found: Matrix = {}
+    for part in parts:
+        for word, scalar in part.items():
+            found[word] = found.get(word, S.Zero) + scalar
+    return {word: scalar for word, scalar in found.items() if scalar != 0}
+
+
+def delta(scope: Scope, difference: Form) -> Form:
+    return functions.cases(scope, difference, lambda _, sign: S.Zero if sign else S.One)
+
+
+@dataclass(frozen=True)
+class Matrices:
+    """Matrix arithmetic under equations, each of which rewrites its longest word."""
+
+    scope: Scope
+    equations: list[tuple[Word, Matrix]]
+
+    def declare_zero(self, matrix: Matrix) -> None:
+        for side in matrix, transpose(matrix):
+            if side := self.reduce(side):
+                word = max(side, key=_word_order)
+                if word and 0 not in signs(self.scope, side[word]):
+                    scale = -self.scope.power(side.pop(word), -1)
+                    self.equations.append((word, self.scaled(side, scale)))
+
+    def scaled(self, matrix: Matrix, factor: Form) -> Matrix:
+        return combine([{word: self.scope.times(factor, c) for word, c in matrix.items()}])
+
+    def times(self, *factors: Matrix) -> Matrix:
+        result = IDENTITY
+        for factor in factors:
+            self.scope.afford(len(result) * len(factor))
+            pairs = ((u + v, a, b) for u, a in result.items() for v, b in factor.items())
+            result = combine({word: self.scope.times(a, b)} for word, a, b in pairs)
+        return self.reduce(result)
+
+    def reduce(self, matrix: Matrix) -> Matrix:
+        return combine(self._reduce_word(word, scalar) for word, scalar in matrix.items())
+
+    def _reduce_word(self, word: Word, scalar: Form) -> Matrix:
+        for pattern, value in self.equations:
+            for start in range(len(word) - len(pattern) + 1):
+                end = start + len(pattern)
+                if word[start:end] == pattern:
+                    return self.times({word[:start]: scalar}, value, {word[end:]: S.One})
+        return {word: scalar}
+
+    def _oriented(self, matrix: Matrix) -> tuple[Matrix, bool, Hashable]:
+        """One choice between a matrix and its transpose, whether they are equal, and its key."""
+        if indices(*matrix.values()) or any(letter.formula for word in matrix for letter in word):
+            raise OutOfScope("an inverse or a determinant must be built from matrix symbols alone")
+        other = self.reduce(transpose(matrix))
+        first = min(
+            matrix, other, key=lambda m: sorted((_word_order(w), str(c)) for w, c in m.items())
+        )
+        return first, matrix == other, frozenset(first.items())
+
+    def _square_letters(self, matrix: Matrix, size: Form) -> bool:
+        """Whether the matrix is a multiple of several square letters, or of none."""
+        if len(matrix) != 1:
+            return False
+        ((word, scalar),) = matrix.items()
+        return all(letter.rows == size for letter in word) and (len(word) != 1 or scalar != 1)
+
+    def inverse(self, matrix: Matrix, size: Form, name: str) -> Matrix:
+        """The inverse of a matrix whose determinant is not zero."""
+        if self._square_letters(matrix, size):
+            ((word, scalar),) = matrix.items()
+            each = (
+                self.inverse({(letter,): S.One}, size, letter.name) for letter in reversed(word)
+            )
+            return self.times({(): self.scope.power(scalar, -1)}, *each)
+        if len(matrix) == 1:
+            ((word, scalar),) = matrix.items()
+            if scalar != 1:
+                return self.scaled(
+                    self.inverse({word: S.One}, size, name), self.scope.power(scalar, -1)
+                )
+            if len(word) == 1 and word[0].inverts:
+                return transpose(word[0].inverts) if word[0].transposed else word[0].inverts
+        first, symmetric, key = self._oriented(matrix)
+        # An inverse keeps the name it was first met under.
+        known = (letter for word, _ in self.equations for letter in word if letter.identity == key)
+        if (letter := next(known, None)) is None:
+            letter = Letter(f"({name})^-1", size, size, key, symmetric=symmetric, inverts=first)
+            for pair in ({(letter,): S.One}, first), (first, {(letter,): S.One}):
+                self.declare_zero(combine([self.times(*pair), {(): S.NegativeOne}]))
+        letter = letter.T if letter.transposed else letter
+        return {(letter if first == matrix else letter.T,): S.One}
+
+    def determinant(self, matrix: Matrix, size: Form, name: str) -> Form:
+        scope = self.scope
+        if size == 1:
+            return self.entry(matrix, S.Zero, S.Zero)
+        if len(matrix) == 1:
+            ((word, scalar),) = matrix.items()
+            if self._square_letters(matrix, size) or scalar != 1:
+                split = [(x,) for x in word] if all(x.rows == size for x in word) else [word]
+                each = (self.determinant({part: S.One}, size, name) for part in split)
+                return scope.times(functions.power(scope, scalar, size), *each)
+            if len(word) == 1 and word[0].inverts:
+                return scope.power(self.determinant(word[0].inverts, size, name), -1)
+        first, _, key = self._oriented(matrix)
+        # Σ cₖ·UₖᵀUₖ with cₖ ≥ 0 is positive semidefinite; adding c·I with c > 0 makes it definite.
+        gram = all(
+            len(w) % 2 == 0 and w == _flipped(w) and nonnegative(scope, c) for w, c in first.items()
+        )
+        definite = signs(scope, first.get((), S.Zero)) == POSITIVE
+        sign = (POSITIVE if definite else NONNEGATIVE) if gram else ANY
+        # The sign is part of the head, since it may hold in this scope alone.
+        head = Letter("det", size, size, (key, sign))
+        return scope.value(scope.atom("determinant", head=head, signs=sign))
+
+    def trace(self, matrix: Matrix, size: Form) -> Form:
+        """tr(UV) = tr(VU), so each word may be turned to where it is shortest."""
+        found = []
+        for word, scalar in matrix.items():
+            turns = [(word[k:] + word[:k], word[k].rows) for k in range(len(word))] or [
+                (word, size)
+            ]
+            reduced = [(self.reduce({turn: scalar}), rows) for turn, rows in turns]
+            best, rows = min(reduced, key=lambda pair: sum(map(len, pair[0])))
+            diagonal = partial(lambda m, i: self.entry(m, i, i), best)
+            found.append(total(self.scope, S.Zero, rows - 1, diagonal))
+        return Add(*found)
+
+    def entry(self, matrix: Matrix, row: Form, column: Form) -> Form:
+        """Rows and columns count from 0, as in SymPy."""
+        return Add(
+            *(self.scope.times(c, self._word_entry(w, row, column)) for w, c in matrix.items())
+        )
+
+    def _word_entry(self, word: Word, row: Form, column: Form) -> Form:
+        scope = self.scope
+        if not word:
+            return delta(scope, row - column)
+        if len(word) > 1:
+
+            def term(k: Form) -> Form:
+                return scope.times(
+                    self._word_entry(word[:1], row, k), self._word_entry(word[1:], k, column)
+                )
+
+            return total(scope, S.Zero, word[0].columns - 1, term)
+        (letter,) = word
+        if letter.transposed:
+            letter, row, column = letter.T, column, row
+        if letter.formula:
+            return letter.formula(row, column)
+        return functions.entry(letter, letter.symmetric, scope, row, column)

@@ -1,0 +1,280 @@
+"""Read a SymPy expression into its normal form, demanding on the way that it is defined."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import sympy as sp
+from sympy import Add, Basic, Expr, Q, S
+from sympy.core.function import AppliedUndef
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from ..errors import OutOfScope
+from ..language import (
+    ANY,
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    VARIABLES,
+    ZERO,
+    Comparison,
+    Signs,
+    declared_signs,
+    shape,
+)
+from . import functions, sums
+from .algebra import Form, is_integer
+from .definitions import Cases, define, minus
+from .derivatives import Joint, Unit, derivative
+from .matrices import IDENTITY, Letter, Matrices, Matrix, Word, combine, delta, transpose
+from .scope import Scope
+from .signs import learn, of_power, of_product, of_repeated_sum, of_sum, signs
+from .tactics import prove
+
+
+@dataclass
+class Reader:
+    scope: Scope
+    # What each bound symbol stands for here.
+    bound: dict[Basic, Form] = field(default_factory=dict)
+    # The side conditions that could not be shown. A step with any is not proved.
+    unmet: list[Basic] = field(default_factory=list)
+    equations: list[tuple[Word, Matrix]] = field(default_factory=list)
+    symmetric: set[Expr] = field(default_factory=set)
+    forms: dict[Expr, Form] = field(default_factory=dict, init=False)
+
+    def binding(self, symbol: Basic, value: Form) -> "Reader":
+        return replace(self, bound={**self.bound, symbol: value})
+
+    def knowing(self, scope: Scope) -> "Reader":
+        return replace(self, scope=scope, equations=list(self.equations))
+
+    def shows(self, expr: Expr, wanted: Signs) -> bool:
+        return self.signs(expr) <= wanted or prove(self.scope, self.form(expr), wanted)
+
+    def require(self, expr: Expr, wanted: Signs, condition: Basic | None = None) -> None:
+        if not self.shows(expr, wanted):
+            self.unmet.append(
+                Comparison(expr, S.Zero, wanted).relation() if condition is None else condition
+            )
+
+    def form(self, expr: Expr) -> Form:
+        if expr not in self.forms:
+            self.forms[expr] = self._form(define(expr))
+        return self.forms[expr]
+
+    def _form(self, expr: Expr) -> Form:
+        scope, args = self.scope, expr.args
+        if expr.is_Rational:
+            return expr
+        if expr in self.bound:
+            return scope.rebuild(self.bound[expr]) if scope.solved else self.bound[expr]
+        if isinstance(expr, (*VARIABLES, sp.Indexed, AppliedUndef)):
+            return self._unknown(expr)
+        if size := shape(expr):
+            if size != (1, 1):
+                raise OutOfScope(f"the matrix {expr} stands where a number is needed")
+            return self.matrices.entry(self.matrix(expr), S.Zero, S.Zero)
+        match expr:
+            case sp.Add():
+                return Add(*map(self.form, args))
+            case sp.Mul():
+                return scope.times(*map(self.form, args))
+            case sp.Pow():
+                return self._power(*args)
+            case sp.exp():
+                return functions.exp(scope, self.form(args[0]))
+            case sp.log():
+                self.require(args[0], POSITIVE)
+                return functions.log_abs(scope, self.form(args[0]))
+            case sp.Abs():
+                self.signs(args[0])  # learns the sign of a sum of squares before it is expanded
+                return functions.magnitude(scope, self.form(args[0]))
+            case sp.gamma():
+                self.require(args[0], POSITIVE)
+                return functions.gamma(scope, self.form(args[0]))
+            case sp.polygamma() if args[0].is_Integer and args[0] >= 0:
+                self.require(args[1], POSITIVE)
+                return functions.polygamma(int(args[0]), scope, self.form(args[1]))
+            case sp.erf() | sp.atan():
+                return functions.increasing_odd(type(expr), scope, self.form(args[0]))
+            case sp.Sum() | sp.Product():
+                operation = sums.total if isinstance(expr, sp.Sum) else functions.product
+                low, high = self._range(args[1])
+                return operation(
+                    scope, low, high, lambda i: self.binding(args[1][0], i).form(args[0])
+                )
+            case Cases():
+                test = self.form(args[0])
+                return functions.cases(
+                    scope, test, lambda s, sign: self.knowing(s).form(args[sign + 2])
+                )
+            case Joint():
+                for first, *others in args[1:]:
+                    for other in others:
+                        self.require(minus(first, other), ZERO, sp.Ne(args[0], 0, evaluate=False))
+                return self.form(args[1][0])
+            case sp.Derivative():
+                return self.form(derivative(expr))
+            case sp.Subs() if all(isinstance(symbol, sp.Symbol) for symbol in expr.variables):
+                values = dict(zip(expr.variables, map(self.form, expr.point), strict=True))
+                return replace(self, bound={**self.bound, **values}).form(expr.expr)
+            case MatrixElement() | sp.Trace() | sp.Determinant():
+                return self._of_matrix(expr)
+        if expr in (S.Pi, S.Exp1):
+            return functions.pi(scope) if expr is S.Pi else functions.exp(scope, S.One)
+        if expr in (S.NaN, S.ComplexInfinity):
+            self.unmet.append(S.false)
+            return scope.atom("undefined")
+        raise OutOfScope(f"there is no rule for {expr}")
+
+    def _unknown(self, expr: Expr) -> Form:
+        if expr.is_real is False or not expr.is_commutative:
+            raise OutOfScope(f"{expr} is not a real number")
+        traits = {"signs": declared_signs(expr), "integer": bool(expr.is_integer)}
+        if isinstance(expr, VARIABLES):
+            return self.scope.value(self.scope.atom("symbol", head=expr, **traits))  # type: ignore[arg-type]
+        head, parts = (expr.base, expr.indices) if expr.is_Indexed else (expr.func, expr.args)
+        return functions.entry(head, False, self.scope, *map(self.form, parts), **traits)
+
+    def _power(self, base: Expr, exponent: Expr) -> Form:
+        """A power is real if base > 0; at 0 it needs exponent ≥ 0, and below 0 a whole exponent."""
+        power = self.form(exponent)
+        allowed = POSITIVE | ({-1} if is_integer(power) else set())
+        if power.is_Rational or self.signs(base) != POSITIVE:
+            if self.shows(exponent, NONNEGATIVE):
+                allowed |= ZERO
+            if allowed != ANY:
+                self.require(base, allowed)
+        if not power.is_Rational and self.shows(base, POSITIVE):
+            logarithm = functions.log_abs(self.scope, self.form(base))
+            return functions.exp(self.scope, self.scope.times(power, logarithm))
+        return functions.power(self.scope, self.form(base), power)
+
+    def _range(self, limits: sp.Tuple) -> tuple[Form, Form]:
+        if len(limits) != 3 or limits.has(S.Infinity, S.NegativeInfinity):
+            raise OutOfScope(f"the range {limits} is not finite")
+        low, high = map(self.form, limits[1:])
+        self.unmet += [Q.integer(end) for end in limits[1:] if not is_integer(self.form(end))]
+        if not prove(self.scope, high - low + 1, NONNEGATIVE):
+            self.unmet.append(sp.Ge(limits[2], limits[1] - 1, evaluate=False))
+        return low, high
+
+    def signs(self, expr: Expr) -> Signs:
+        """The signs that `expr` may have, read from the way it is written before it is expanded."""
+        expr = define(expr)
+        scope, args, found = self.scope, expr.args, ANY
+        if isinstance(expr, sp.exp | sp.gamma):
+            return POSITIVE
+        if isinstance(expr, sp.Abs):
+            return frozenset(map(abs, self.signs(args[0])))
+        if shape(expr):
+            pass
+        elif isinstance(expr, sp.Mul):
+            found = of_product(map(self.signs, args))
+        elif isinstance(expr, sp.Add):
+            found = of_sum(map(self.signs, args))
+        elif isinstance(expr, sp.Pow):
+            base = self.signs(args[0])
+            if args[1].is_Rational and args[1] != 0:
+                found = of_power(base, args[1])
+            elif base <= NONNEGATIVE:
+                found = base | POSITIVE
+        elif isinstance(expr, sp.Sum | sp.Product):
+            low, high = self._range(args[1])
+            inner = replace(self.binding(args[1][0], scope.fresh_index(low, high)), unmet=[])
+            body = inner.signs(args[0])
+            if isinstance(expr, sp.Sum):
+                found = of_repeated_sum(body, signs(scope, high - low + 1))
+            else:
+                found = body | of_product([body, body]) | POSITIVE
+        if isinstance(expr, sp.Add | sp.Sum) and found != ANY:
+            learn(scope, self.form(expr), found)
+        return found if len(found) == 1 else found & signs(scope, self.form(expr)) or ANY
+
+    @property
+    def matrices(self) -> Matrices:
+        return Matrices(self.scope, self.equations)
+
+    def _of_matrix(self, expr: Expr) -> Form:
+        operand = expr.args[0]
+        matrix, size = self.matrix(operand), shape(operand) or (S.One, S.One)
+        if isinstance(expr, sp.Trace):
+            return self.matrices.trace(matrix, self.form(size[0]))
+        if isinstance(expr, sp.Determinant):
+            return self.matrices.determinant(matrix, self.form(size[0]), str(operand))
+        for place, count in zip(expr.args[1:], size, strict=True):
+            self.require(place, NONNEGATIVE)
+            self.require(minus(count, place), POSITIVE, sp.Lt(place, count, evaluate=False))
+            if not is_integer(self.form(place)):
+                self.unmet.append(Q.integer(place))
+        return self.matrices.entry(matrix, *map(self.form, expr.args[1:]))
+
+    def matrix(self, expr: Expr) -> Matrix:
+        """A matrix as a sum of words. A number is that multiple of the identity."""
+        expr = define(expr)
+        size, algebra = shape(expr), self.matrices
+        if not size:
+            return combine([{(): self.form(expr)}])
+        rows, columns = (self.form(S(count)) for count in size)
+        match expr:
+            case sp.MatrixSymbol():
+                letter = Letter(expr.name, rows, columns, symmetric=expr in self.symmetric)
+                return algebra.reduce({(letter,): S.One})
+            case sp.Identity():
+                return IDENTITY
+            case sp.ZeroMatrix():
+                return {}
+            case sp.Add():
+                return combine(map(self.matrix, expr.args))
+            case sp.Mul():
+                return algebra.times(*map(self.matrix, expr.args))
+            case sp.Transpose():
+                return algebra.reduce(transpose(self.matrix(expr.arg)))
+            case sp.MatPow() if expr.exp.is_Integer:
+                base = self.matrix(expr.base)
+                if expr.exp < 0:
+                    self.require(sp.Determinant(expr.base), NONZERO, Q.invertible(expr.base))
+                    if rows == 1:
+                        base = {(): self.scope.power(self.form(expr.base), -1)}
+                    else:
+                        base = algebra.inverse(base, rows, str(expr.base))
+                self.scope.afford(abs(expr.exp))
+                return algebra.times(*[base] * abs(expr.exp))
+            case sp.Derivative() if not any(map(shape, expr.variables)):
+                return self.matrix(derivative(expr))
+        formula = partial(self._known_entry, expr)
+        if not isinstance(expr, Unit):  # demand now what its entries need, in case it cancels
+            for place in places(self.scope, rows, columns):
+                formula(*place)
+        return {(Letter("", rows, columns, (expr, *self.bound.items()), formula=formula),): S.One}
+
+    def _known_entry(self, expr: Expr, row: Form, column: Form) -> Form:
+        scope = self.scope
+        match expr:
+            case Unit():
+                r, c = map(self.form, expr.args[2:])
+                return scope.times(delta(scope, row - r), delta(scope, column - c))
+            case sp.OneMatrix():
+                return S.One
+            case sp.ImmutableMatrix() if row.is_Integer and column.is_Integer:
+                return self.form(expr[row, column])
+            case sp.DiagMatrix() if expr.args[0].cols == 1:
+                value = self.matrices.entry(self.matrix(expr.args[0]), row, S.Zero)
+                return scope.times(delta(scope, row - column), value)
+            case sp.HadamardProduct():
+                return scope.times(
+                    *(self.matrices.entry(self.matrix(m), row, column) for m in expr.args)
+                )
+            case sp.Derivative():
+                r, c = sp.Dummy(integer=True), sp.Dummy(integer=True)
+                return self.binding(r, row).binding(c, column).form(derivative(expr, r, c))
+        raise OutOfScope(f"there is no rule for {expr}")
+
+
+def places(scope: Scope, rows: Form, columns: Form) -> list[tuple[Form, Form]]:
+    """Enough (row, column) pairs to stand for every entry."""
+    along = [
+        [a if a == b else scope.fresh_index(a, b) for a, b in sums.pieces(scope, S.Zero, count - 1)]
+        for count in (rows, columns)
+    ]
+    return [(row, column) for row in along[0] for column in along[1]]

@@ -1,0 +1,214 @@
+"""Which signs a form can have. Each argument rules signs out; none is ever a guess."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import reduce
+
+from sympy import Add, Rational, S
+
+from ..language import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
+from .algebra import Atom, Form, atoms, coefficients, is_integer, powers, reach, terms
+from .scope import Fact, Scope
+
+DEPTH = 3
+_SOLVABLE = ("symbol", "entry", "index", "determinant", "sum")
+
+
+def of_product(parts: Iterable[Signs]) -> Signs:
+    return reduce(lambda xs, ys: frozenset(x * y for x in xs for y in ys), parts, POSITIVE)
+
+
+def of_sum(parts: Iterable[Signs]) -> Signs:
+    result = ZERO
+    for signs in parts:
+        pairs = [(x, y) for x in result for y in signs]
+        if any(x * y < 0 for x, y in pairs):
+            return ANY
+        result = frozenset(x or y for x, y in pairs)
+    return result
+
+
+def of_power(signs: Signs, exponent: Rational) -> Signs:
+    """A negative power is not zero where it is defined, and a fractional one is not negative."""
+    found = signs if exponent.q == 1 and exponent.p % 2 else frozenset(map(abs, signs))
+    return found - ZERO or ANY if exponent.p < 0 else found
+
+
+def of_repeated_sum(body: Signs, count: Signs) -> Signs:
+    return of_sum([body, body]) | (count & ZERO)
+
+
+def signs(scope: Scope, form: Form, depth: int = DEPTH) -> Signs:
+    """The signs that `form` may have. `depth` is how many facts may be chained."""
+    if form.is_Rational:
+        return frozenset([(form.p > 0) - (form.p < 0)])
+    key = (form, depth)
+    if key not in scope.memo:
+        scope.spend(1)
+        scope.memo[key] = ANY  # an argument that comes back to its own question learns nothing
+        for argument in _by_terms, _by_factors, _by_facts, _by_exponents, _by_square:
+            scope.memo[key] &= argument(scope, form, depth)
+            if len(scope.memo[key]) < 2:
+                break
+    return scope.memo[key] & scope.learned.get(form, ANY) or ANY
+
+
+def nonnegative(scope: Scope, *forms: Form) -> bool:
+    return all(signs(scope, form) <= NONNEGATIVE for form in forms)
+
+
+def learn(scope: Scope, form: Form, known: Signs) -> None:
+    """Keep a sign that was plain before expanding, such as that of a sum of squares."""
+    number, factors = scope.factor(form)
+    sums = [(factor, exponent) for factor, exponent in factors if factor.is_Add]
+    rest = [of_power(signs(scope, f), e) for f, e in factors if not f.is_Add]
+    others = of_product([signs(scope, number), *rest])
+    if len(sums) == 1 and sums[0][1] == 1 and len(others) == 1 and others != ZERO:
+        scope.learned[sums[0][0]] = of_product([known, others])
+
+
+def _by_terms(scope: Scope, form: Form, depth: int) -> Signs:
+    if isinstance(form, Atom):
+        return form.signs if len(form.signs) == 1 else form.signs & _by_role(scope, form)
+    return of_sum(
+        of_product([signs(scope, number), *(of_power(signs(scope, a), e) for a, e in rest)])
+        for number, rest in map(powers, terms(form))
+    )
+
+
+def _by_role(scope: Scope, atom: Atom) -> Signs:
+    if atom.role in ("reciprocal", "odd"):
+        return signs(scope, atom.parts[0])
+    if atom.role in ("abs", "root"):
+        return frozenset(map(abs, signs(scope, atom.parts[0])))
+    if atom.role == "log" and len(sign := signs(scope, atom.parts[0]) - ZERO) == 1:
+        return signs(scope, min(sign) * atom.parts[0] - 1)
+    if atom.role == "power" and nonnegative(scope, atom.parts[0]):
+        return NONNEGATIVE
+    if atom.role == "cases":
+        return frozenset().union(*(signs(scope, branch) for branch in atom.parts[1:]))
+    if atom.role in ("sum", "product"):
+        low, high = atom.parts[0].parts
+        body = signs(scope, scope.body(atom, scope.fresh_index(low, high)))
+        if atom.role == "product":
+            return body | of_product([body, body]) | POSITIVE
+        return of_repeated_sum(body, signs(scope, high - low + 1))
+    return ANY
+
+
+def _by_factors(scope: Scope, form: Form, depth: int) -> Signs:
+    if not form.is_Add or depth < DEPTH - 1:
+        return ANY
+    number, factors = scope.factor(form)
+    return of_product([signs(scope, number), *(of_power(signs(scope, f), e) for f, e in factors)])
+
+
+def _by_facts(scope: Scope, form: Form, depth: int) -> Signs:
+    """Write form = multiple · fact + rest, with the multiple chosen to cancel a term."""
+    found, size = ANY, len(terms(form))
+    for fact, known in facts_about(scope, form) if depth else ():
+        for multiple in _multiples(form, fact):
+            rest = form - scope.times(multiple, fact)
+            if len(terms(rest)) < size or len(terms(rest)) <= size + 1 <= 5:
+                part = of_product([signs(scope, multiple), known])
+                if rest is S.Zero:
+                    found &= part
+                elif not part >= NONZERO:
+                    found &= of_sum([part, signs(scope, rest, depth - 1)])
+                if len(found) < 2:
+                    return found
+    return found
+
+
+def _multiples(form: Form, fact: Form) -> Iterable[Form]:
+    found = {}
+    for term in terms(form):
+        have = dict(powers(term)[1])
+        for part in terms(fact):
+            needed = powers(part)[1]
+            if needed and all(have.get(atom, 0) / e >= 1 for atom, e in needed):
+                found[term / part] = None
+    return list(found)[:8]
+
+
+def facts_about(scope: Scope, form: Form) -> Iterator[tuple[Form, Signs]]:
+    """What was assumed, and what each atom of `form` satisfies by its nature."""
+    for fact in scope.facts:
+        for choice in fact.instances(form):
+            yield fact.origin.rebuild(fact.form, choice), fact.signs
+    for atom in atoms(form):
+        if atom.role == "index" and atom.parts:
+            yield atom - atom.parts[0], NONNEGATIVE
+            yield atom.parts[1] - atom, NONNEGATIVE
+        elif atom.integer and atom.signs == POSITIVE:
+            yield atom - 1, NONNEGATIVE
+        elif atom.role == "pi":
+            yield atom - 3, POSITIVE
+            yield Rational(22, 7) - atom, POSITIVE
+        elif atom.role == "abs" and form.is_Add:
+            yield atom - atom.parts[0], NONNEGATIVE
+            yield atom + atom.parts[0], NONNEGATIVE
+        elif atom.role == "exp" and atom in terms(form):
+            yield atom - 1 - atom.parts[0], NONNEGATIVE
+        elif atom.role == "log" and form.is_Add and nonnegative(scope, atom.parts[0]):
+            yield atom.parts[0] - 1 - atom, NONNEGATIVE
+
+
+def _by_exponents(scope: Scope, form: Form, depth: int) -> Signs:
+    """exp is increasing, so exp(u) − exp(v) has the sign of u − v."""
+    split = [powers(term) for term in terms(form)]
+    if sorted(c for c, _ in split) != [-1, 1] or any(a.role != "exp" for a in atoms(form)):
+        return ANY
+    return signs(scope, Add(*(c * e * a.parts[0] for c, rest in split for a, e in rest)))
+
+
+def _by_square(scope: Scope, form: Form, depth: int) -> Signs:
+    """Where a ≠ 0, a·x² + b·x + c = a·(x + b/2a)² + (c − b²/4a)."""
+    for atom in atoms(form) if 2 < len(terms(form)) <= 30 and depth == DEPTH else ():
+        by_power = coefficients(form, atom)
+        if by_power.keys() == {0, 1, 2} and not by_power[2].is_Add:
+            c, b, a = (by_power[k] for k in range(3))
+            if len(lead := signs(scope, a)) == 1 and lead != ZERO:
+                rest = c - scope.times(b, b, scope.power(4 * a, -1))
+                return of_sum([lead | ZERO, signs(scope, rest)])
+    return ANY
+
+
+def assume(scope: Scope, form: Form, wanted: Signs, for_all: tuple[Atom, ...] = ()) -> Scope | None:
+    """The scope in which `form` has one of the `wanted` signs, or None if it cannot."""
+    possible = signs(scope, form)
+    if not possible & wanted:
+        return None
+    if possible <= wanted:
+        return scope
+    wanted &= possible
+    new = [Fact(form, wanted, scope, for_all)]
+    if 0 not in wanted:
+        new += [Fact(f, NONZERO, scope, for_all) for f, _ in scope.factor(form)[1] if f != form]
+        if len(wanted) == 1 and is_integer(form):
+            new.append(Fact(min(wanted) * form - 1, NONNEGATIVE, scope, for_all))
+    inner = scope.child(facts=(*scope.facts, *new))
+    if wanted == ZERO and (solution := _solve(scope, form, bool(for_all))):
+        atom, value = solution
+        solved = (*scope.solved, (Fact(atom, ANY, scope, for_all), value))
+        plain = scope.child(facts=(), solved=solved)
+        kept = [*scope.facts, Fact(value, signs(scope, atom), scope, for_all)]
+        facts = [replace(fact, form=plain.rebuild(fact.form)) for fact in kept if fact.signs != ANY]
+        inner = scope.child(facts=tuple(facts), solved=solved)
+    if any(not signs(inner, fact.form) & fact.signs for fact in inner.facts if not fact.for_all):
+        return None
+    return inner
+
+
+def _solve(scope: Scope, form: Form, general: bool) -> tuple[Atom, Form] | None:
+    """Solve form = 0 for an atom that stands in it once, with a coefficient that is not zero."""
+    candidates = [atom for atom in atoms(form) if atom.role in _SOLVABLE]
+    for atom in sorted(candidates, key=lambda a: (a.integer, _SOLVABLE.index(a.role), -a.serial)):
+        by_power = coefficients(form, atom)
+        if by_power.keys() <= {0, 1} and signs(scope, by_power[1]) <= NONZERO:
+            value = -scope.times(by_power.get(0, S.Zero), scope.power(by_power[1], -1))
+            twins = [a for a in reach(value) if (a.role, a.head) == (atom.role, atom.head)]
+            circular = twins and (general or atom in twins)
+            if not circular and not (general and atom.role not in ("entry", "sum")):
+                return atom, value
+    return None

@@ -1,0 +1,130 @@
+"""Ways to settle a form that the normal form left standing. Each reduces it to easier goals."""
+
+from collections.abc import Iterator
+
+from sympy import Add, Mul, S
+
+from ..language import NEGATIVE, NONZERO, POSITIVE, ZERO, Signs
+from .algebra import Atom, Form, atoms, indices, powers, reach, terms
+from .functions import log_abs
+from .scope import Scope
+from .signs import assume, facts_about, of_product, signs
+from .sums import flatten, nest
+
+_BY_CASES = ("abs", "cases", "power")
+
+
+def prove(scope: Scope, form: Form, wanted: Signs) -> bool:
+    """Whether the sign of `form` is shown to be one of `wanted`."""
+    scope.spend(20)
+    if wanted == ZERO:
+        form = scope.numerator(form)[0]  # a denominator is not zero where the form is defined
+    plain = form.is_Rational or wanted != ZERO or _has_equations(scope)
+    if plain and signs(scope, form) <= wanted:
+        return True
+    tactics = _by_cutting_ranges, _by_logarithms, _by_merging_sums, _by_cases, _by_alternatives
+    return not form.is_Rational and any(tactic(scope, form, wanted) for tactic in tactics)
+
+
+def _has_equations(scope: Scope) -> bool:
+    return any(fact.signs == ZERO for fact in scope.facts)
+
+
+def _ranges(candidates: list[Atom]) -> list[tuple[Form, ...]]:
+    return list(dict.fromkeys(a.parts[0].parts for a in candidates if a.role in ("sum", "product")))
+
+
+def _by_cutting_ranges(scope: Scope, form: Form, wanted: Signs) -> bool:
+    """Split each range where another ends. Ranges only shrink, so no new term need be defined."""
+    ranges = [bounds for bounds in _ranges(reach(form)) if not indices(*bounds)]
+    if scope.cuts or len(ranges) < 2:
+        return False
+    inner = scope.child(cuts=tuple(dict.fromkeys(e for a, b in ranges for e in (a - 1, b))))
+    cut = inner.rebuild(form)
+    return cut != form and prove(inner, cut, wanted)
+
+
+def _by_logarithms(scope: Scope, form: Form, wanted: Signs) -> bool:
+    """For a, b > 0, the sign of a − b is that of log a − log b."""
+    groups: dict[Form, Form] = {}
+    for term in terms(form):
+        growth = Mul(*(a**e for a, e in powers(term)[1] if a.role in ("exp", "product")))
+        groups[growth] = groups.get(growth, S.Zero) + term
+    sides = {signs(scope, part): part for part in groups.values()} if len(groups) == 2 else {}
+    if sides.keys() != {POSITIVE, NEGATIVE}:
+        return False
+    difference = log_abs(scope, sides[POSITIVE]) - log_abs(scope, sides[NEGATIVE])
+    simpler = sum(a.role == "exp" for a in reach(difference)) < sum(
+        a.role == "exp" for a in reach(form)
+    )
+    return (simpler or not atoms(difference)) and prove(scope, difference, wanted)
+
+
+def _is_rough(atom: Atom) -> bool:
+    """Whether a sum can be written in other ways that the normal form does not identify."""
+    return any(a.indices and a.role in ("reciprocal", *_BY_CASES) for a in atom.reach)
+
+
+def _by_merging_sums(scope: Scope, form: Form, wanted: Signs) -> bool:
+    """Write the form as one sum. If each term has a sign, so has the sum, unless it is empty."""
+    sums = [atom for atom in atoms(form) if atom.role == "sum"]
+    rough = [atom for atom in sums if _is_rough(atom)]
+    everything = wanted != ZERO or _has_equations(scope)
+    for low, high in _ranges(sums if everything else rough):
+        if signs(scope, high - low + 1) != POSITIVE:
+            continue
+        index = scope.fresh_index(low, high)
+        for eligible in [rough + sums, rough] if rough and rough != sums else [sums]:
+            body = Add(*(_summand(scope, term, index, eligible) for term in terms(form)))
+            goals = [POSITIVE, NEGATIVE] if wanted == NONZERO else [wanted]
+            if any(prove(scope, body, goal) for goal in goals):
+                return True
+    return False
+
+
+def _summand(scope: Scope, term: Form, index: Atom, eligible: list[Atom]) -> Form:
+    """A form whose sum over `index` is `term`."""
+    present = dict(powers(term)[1])
+    for atom in (atom for atom in eligible if present.get(atom, 0) > 0):
+        own = scope.fresh_index(*atom.parts[0].parts)
+        parts = list(flatten(scope, scope.body(atom, own), (own,)))
+        picks = [next((i for i in over if i.parts == index.parts), None) for _, over in parts]
+        if None not in picks:
+            opened = (
+                scope.rebuild(nest(scope, part, tuple(i for i in over if i != pick)), {pick: index})
+                for (part, over), pick in zip(parts, picks, strict=True)
+            )
+            return scope.times(term / atom, Add(*opened))
+    low, high = index.parts
+    return scope.times(term, scope.power(high - low + 1, -1))
+
+
+def _tests(form: Form) -> Iterator[Form]:
+    """Forms whose signs select a branch, innermost first. All are defined wherever `form` is."""
+    for atom in atoms(form):
+        if atom.role not in ("sum", "product", "index"):
+            for part in atom.parts[:1] if atom.role == "cases" else atom.parts:
+                yield from _tests(part)
+        if atom.role in _BY_CASES:
+            yield atom.parts[0]
+
+
+def _by_cases(scope: Scope, form: Form, wanted: Signs) -> bool:
+    """A real number is negative, zero or positive."""
+    for test in _tests(form):
+        if len(signs(scope, test)) > 1:
+            inners = (assume(scope, test, sign) for sign in (POSITIVE, NEGATIVE, ZERO))
+            return all(i is None or prove(i, i.rebuild(form), wanted) for i in inners)
+    rebuilt = scope.rebuild(form) if any(True for _ in _tests(form)) else form
+    return rebuilt != form and prove(scope, rebuilt, wanted)
+
+
+def _by_alternatives(scope: Scope, form: Form, wanted: Signs) -> bool:
+    """If a product is known to be zero, one of its factors is."""
+    for fact, known in facts_about(scope, form) if _has_equations(scope) else ():
+        factors = [f for f, e in scope.factor(fact)[1] if e > 0] if known == ZERO else []
+        if len(factors) > 1 and of_product(signs(scope, f) for f in factors) != ZERO:
+            plain = scope.child(facts=tuple(f for f in scope.facts if f.signs != ZERO))
+            inners = (assume(plain, factor, ZERO) for factor in factors)
+            return all(i is None or prove(i, i.rebuild(form), wanted) for i in inners)
+    return False
