@@ -100,7 +100,8 @@ def _by_factors(scope: Scope, form: Form, depth: int) -> Signs:
     if not form.is_Add or depth < DEPTH - 1:
         return ANY
     number, factors = scope.factor(form)
-    return of_product([signs(scope, number), *(of_power(signs(scope, f), e) for f, e in factors)])
+    each = (of_power(signs(scope, factor, depth), exponent) for factor, exponent in factors)
+    return of_product([signs(scope, number), *each])
 
 
 def _by_facts(scope: Scope, form: Form, depth: int) -> Signs:
