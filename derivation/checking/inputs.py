@@ -8,6 +8,7 @@ import sympy as sp
 from sympy import Basic, Expr, Q, S
 from sympy.assumptions import AppliedPredicate
 from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
@@ -23,6 +24,7 @@ from .language import (
     ZERO,
     Comparison,
     children,
+    matrix_sizes,
     walk,
 )
 
@@ -103,13 +105,17 @@ def refuse_ambiguity(*roots: Basic) -> None:
     nodes = list(walk(*roots))
     labels = {node.label for node in nodes if isinstance(node, sp.IndexedBase)}
     for node in nodes:
-        if isinstance(node, (*VARIABLES, sp.MatrixSymbol)) and not isinstance(node, sp.Dummy):
-            first = names.setdefault(node.name + "[]" * (node in labels), node)
-            if first != node:
-                raise InputError(
-                    f"Two different symbols have the name {node.name}: {sp.srepr(first)} and "
-                    f"{sp.srepr(node)}. Define it once and use that one, or rename the other."
-                )
+        if isinstance(node, AppliedUndef):
+            node, suffix = node.func, "()"
+        elif isinstance(node, (*VARIABLES, sp.MatrixSymbol)) and not isinstance(node, sp.Dummy):
+            suffix = "[]" * (node in labels)
+        else:
+            continue
+        if (first := names.setdefault(node.name + suffix, node)) != node:
+            raise InputError(
+                f"Two different symbols have the name {node.name}: {sp.srepr(first)} and "
+                f"{sp.srepr(node)}. Define it once and use that one, or rename the other."
+            )
     for part in (*roots, *(node for node in nodes if isinstance(node, sp.Derivative))):
         sums = (node for node in walk(part) if isinstance(node, sp.Sum | sp.Product))
         bound = {limit[0] for node in sums for limit in node.limits}
@@ -172,13 +178,17 @@ def hypotheses(given: Iterable[Boolean], claim: Comparison) -> tuple[Comparison,
     for index in ranged:
         found.append(Comparison(index, index.lower, NONNEGATIVE))
         found.append(Comparison(index, index.upper, NONPOSITIVE))
+    sides = [side for part in (claim, *found) for side in (part.left, part.right)]
+    for size in matrix_sizes(*sides):  # a matrix has at least one row and one column
+        if not (size.is_integer and size.is_positive) and size.free_symbols:
+            found.append(Comparison(size, S.One, NONNEGATIVE))
     subscripts = []
     for part in found:
-        sides = sp.Tuple(part.left, part.right)
-        entries = [node for node in walk(sides) if isinstance(node, sp.Indexed)]
+        both = sp.Tuple(part.left, part.right)
+        entries = [node for node in walk(both) if isinstance(node, sp.Indexed)]
         inside = free_variables(sp.Tuple(*(i for entry in entries for i in entry.indices)))
-        subscripts.append(inside & free_variables(sides))
-        pinned |= free_variables(sides) - inside
+        subscripts.append(inside & free_variables(both))
+        pinned |= free_variables(both) - inside
     return tuple(
         replace(part, for_all=tuple(sorted(inside - pinned, key=str)))
         for part, inside in zip(found, subscripts, strict=True)

@@ -42,14 +42,14 @@ def check(lhs: object, rhs: object = True, given: object = ()) -> Verdict:
         refuse_ambiguity(claim.left, claim.right, *given)
         return _judge(claim, given)
     except OutOfScope as reason:
-        return Verdict("undecided", claim, leftover=_difference(claim), note=str(reason))
+        note = str(reason)
     except RecursionError:
         note = "the step is past Python's recursion limit"
-        return Verdict("undecided", Comparison(S.NaN, S.NaN, ZERO), note=note)
+    return Verdict("undecided", claim, leftover=_difference(claim), note=note)
 
 
 def _claim(lhs: Basic, rhs: Basic) -> Comparison:
-    if isinstance(lhs, Expr) and isinstance(rhs, Expr):
+    if all(isinstance(side, Expr) and not isinstance(side, sp.Lambda) for side in (lhs, rhs)):
         return Comparison(lhs, rhs, ZERO)
     if rhs is S.true and lhs in (S.true, S.false):  # SymPy settled it as it was typed
         return Comparison(S.One if lhs else S.Zero, S.One, ZERO)
@@ -61,7 +61,9 @@ def _claim(lhs: Basic, rhs: Basic) -> Comparison:
 
 
 def _difference(claim: Comparison) -> Expr:
-    return raw(sp.Add, claim.left, raw(sp.Mul, S.NegativeOne, claim.right))
+    left, right = claim.left, claim.right
+    negated = -right if right.is_Rational else raw(sp.Mul, S.NegativeOne, right)
+    return left if right is S.Zero else raw(sp.Add, left, negated)
 
 
 def _judge(claim: Comparison, given: tuple[Basic, ...]) -> Verdict:
@@ -79,7 +81,7 @@ def _judge(claim: Comparison, given: tuple[Basic, ...]) -> Verdict:
     if not proved and not found:
         try:
             proved = attempt.succeeds()
-        except TooLarge as limit:
+        except OutOfScope as limit:
             note = str(limit)
     if not found and not (proved and search.witnessed):
         found = search.run(FULL_SEARCH) or _where_violated(claim, known, attempt.unmet)
@@ -109,8 +111,18 @@ def _where_violated(
 
 def _missing(attempt: Attempt, given: tuple[Basic, ...]) -> tuple[Basic, ...]:
     """The conditions that a side needs to be defined, or those that would complete the proof."""
-    if not attempt.unmet and (wishes := attempt.wishes()):
+
+    def enough(extra: list[Basic]) -> bool:
         with suppress(InputError, OutOfScope):
-            if Attempt(attempt.claim, hypotheses([*given, *wishes], attempt.claim)).cancels():
-                return wishes
-    return attempt.unmet
+            retry = Attempt(attempt.claim, hypotheses([*given, *extra], attempt.claim))
+            return not retry.unmet if attempt.unmet else retry.cancels()
+        return False
+
+    needed = list(attempt.unmet or attempt.wishes())
+    if not attempt.unmet and not (needed and enough(needed)):
+        return ()
+    for condition in sorted(needed, key=lambda c: -len(str(c))) if 1 < len(needed) <= 6 else ():
+        others = [other for other in needed if other != condition]
+        if others and enough(others):
+            needed = others
+    return tuple(needed)

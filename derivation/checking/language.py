@@ -10,16 +10,23 @@ from sympy import (
     Basic,
     Derivative,
     Expr,
+    Identity,
     Idx,
     MatrixBase,
     MatrixExpr,
+    MatrixSymbol,
     Mul,
+    OneMatrix,
+    Piecewise,
     Product,
+    Subs,
     Sum,
     Symbol,
+    ZeroMatrix,
     evaluate,
 )
 from sympy.core.relational import Relational
+from sympy.functions.elementary.piecewise import ExprCondPair
 
 from .errors import OutOfScope
 
@@ -117,11 +124,19 @@ def shape(expr: Expr) -> tuple[Expr, Expr] | None:
     if isinstance(expr, MatrixExpr | MatrixBase):
         return expr.shape
     if isinstance(expr, Derivative):
-        by = [variable.shape for variable in expr.variables if isinstance(variable, MatrixExpr)]
-        if by and (len(by) > 1 or shape(expr.expr) not in (None, (1, 1))):
+        by = [(v.shape, times) for v, times in expr.variable_count if isinstance(v, MatrixExpr)]
+        if by and (len(by) > 1 or by[0][1] != 1 or shape(expr.expr) not in (None, (1, 1))):
             raise OutOfScope("only a scalar can be differentiated by a matrix, and only once")
-        return by[0] if by else shape(expr.expr)
+        return by[0][0] if by else shape(expr.expr)
     if isinstance(expr, Add | Mul):
         shapes = [size for size in map(shape, expr.args) if size]
-        return (shapes[0][0], shapes[-1][1]) if shapes else None
+        return (shapes[0][0], shapes[-1 if isinstance(expr, Mul) else 0][1]) if shapes else None
+    if isinstance(expr, Sum | Product | Subs | Piecewise | ExprCondPair):
+        return shape(expr.args[0])
     return None
+
+
+def matrix_sizes(*roots: Basic) -> tuple[Expr, ...]:
+    leaves = MatrixSymbol | Identity | ZeroMatrix | OneMatrix
+    sizes = (size for node in walk(*roots) if isinstance(node, leaves) for size in node.shape)
+    return tuple(dict.fromkeys(sizes))

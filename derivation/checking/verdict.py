@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sympy import Basic, Expr, S
+from sympy import Basic, Expr, S, sstr
 from sympy.core.relational import Relational
 
 from .language import ZERO, Comparison
@@ -38,16 +38,24 @@ class Verdict:
         operator = "=" if self.claim.signs == ZERO else self.claim.relation().rel_op
         lines = [
             f"{self.status}:",
-            f"      {self.claim.left}",
-            f"  {operator:>3} {self.claim.right}",
+            f"      {_text(self.claim.left)}",
+            f"  {operator:>3} {_text(self.claim.right)}",
         ]
         if self.note:
             lines.append(f"  {self.note[0].upper()}{self.note[1:]}.")
         if self.counterexample:
             lines.append(f"  Counterexample: {self.counterexample}.")
         if self.leftover is not None:
-            lines.append(f"  Left over: {self.leftover}")
+            order = "none" if self.note else None  # sorting terms evaluates them, however large
+            lines.append(f"  Left over: {_text(self.leftover, order)}")
         return "\n".join(lines + [f"  {_advice(condition)}" for condition in self.missing])
+
+
+def _text(expr: Expr, order: str | None = None) -> str:
+    try:
+        return sstr(expr, order=order).replace("\n", "")
+    except (RecursionError, ValueError):  # Python limits the depth of calls and the digits of ints
+        return "(too large to print)"
 
 
 def _advice(condition: Basic) -> str:

@@ -1,22 +1,33 @@
 """The half of the checker that proves. Everything that must be trusted is in this folder."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import sympy as sp
 from sympy import Basic, Expr, S
+from sympy.functions.combinatorial.factorials import CombinatorialFunction
 
 from ..errors import InputError, OutOfScope
-from ..language import ZERO, Comparison, shape
+from ..language import NONNEGATIVE, ZERO, Comparison, shape, walk
 from .algebra import Form, reach
 from .definitions import minus
-from .matrices import Matrix, combine, transpose
+from .matrices import IDENTITY, Matrix, combine
 from .reading import Reader, places
 from .scope import Scope
 from .signs import assume
-from .spelling import spell
+from .spelling import Speller, condition_on
 from .tactics import prove
 
 _ONE_BY_ONE = (S.One, S.One)
+# These can have a value where their side conditions fail, as Γ(−½) has, and no rule holds there.
+_PARTLY_COVERED = (
+    sp.gamma,
+    sp.polygamma,
+    sp.loggamma,
+    sp.beta,
+    CombinatorialFunction,
+    sp.Derivative,
+)
 
 
 class Attempt:
@@ -26,7 +37,6 @@ class Attempt:
         self.claim, self.reader = claim, Reader(Scope())
         for hypothesis in sorted(hypotheses, key=_reading_order):
             self._assume(hypothesis)
-        self.reader.unmet.clear()  # a hypothesis that holds is defined
         sizes = [shape(side) or _ONE_BY_ONE for side in (claim.left, claim.right)]
         left, right = ([self.reader.form(S(count)) for count in size] for size in sizes)
         self.same_shape, self.size = left == right, left
@@ -60,13 +70,15 @@ class Attempt:
         return all(prove(reader.scope, form, claim.signs) for form in self.differences)
 
     def leftover(self) -> Expr | None:
+        spell = Speller(self.claim.left, self.claim.right)
         return next((spell(form) for form in self.differences if form != 0), None)
 
     def wishes(self) -> tuple[Basic, ...]:
         """Conditions that might be all that is missing."""
+        spell = Speller(self.claim.left, self.claim.right)
         moduli = [a.parts[0] for form in self.differences for a in reach(form) if a.role == "abs"]
-        spelled = (spell(form) for form in [*self.reader.scope.ledger.wishes, *moduli])
-        return tuple(dict.fromkeys(map(_nonnegative, spelled)))
+        forms = [*self.reader.scope.ledger.wishes, *moduli]
+        return tuple(dict.fromkeys(condition_on(spell(form), NONNEGATIVE) for form in forms))
 
     def _ready(self) -> bool:
         return self.same_shape and not self.reader.unmet
@@ -77,24 +89,10 @@ class Attempt:
 
     def _without_outer_inverses(self) -> Iterator[Matrix]:
         """If A and B are invertible, A·M·B = 0 only for M = 0."""
-        algebra = self.reader.matrices
-        ends = (
-            {word[end]: None for word in self.words if word and word[end].inverts}
-            for end in (0, -1)
-        )
-        lefts, rights = (
-            [
-                {(): S.One},
-                *(
-                    transpose(x.inverts) if x.transposed else x.inverts
-                    for x in letters
-                    if x.inverts
-                ),
-            ]
-            for letters in ends
-        )
-        for left in lefts if self.words else ():
-            yield from (algebra.times(left, self.words, right) for right in rights)
+        ends = (dict.fromkeys(word[end] for word in self.words if word) for end in (0, -1))
+        lefts, rights = ([IDENTITY, *(x.undone for x in end if x.inverts)] for end in ends)
+        for left, right in product(lefts, rights) if self.words else ():
+            yield self.reader.matrices.times(left, self.words, right)
 
     @staticmethod
     def _difference(reader: Reader, sides: Comparison) -> Matrix:
@@ -104,13 +102,19 @@ class Attempt:
     def _assume(self, hypothesis: Comparison) -> None:
         reader, left = self.reader, hypothesis.left
         general = {symbol: reader.scope.fresh_index() for symbol in hypothesis.for_all}
+        if any(isinstance(node, _PARTLY_COVERED) for node in walk(left, hypothesis.right)):
+            trial = Reader(reader.scope.child(), general, [], [*reader.equations], reader.symmetric)
+            self._difference(trial, hypothesis)
+            if trial.unmet:
+                return  # leaving a hypothesis unused is always sound
+        # Elsewhere, a hypothesis that holds is defined, so its side conditions hold too.
         local = Reader(reader.scope, general, [], reader.equations, reader.symmetric)
         size = shape(left)
         if size and hypothesis.signs == ZERO and not general:
             if isinstance(left, sp.MatrixSymbol) and hypothesis.right == sp.Transpose(left):
                 reader.symmetric.add(left)
             local.matrices.declare_zero(self._difference(local, hypothesis))
-        if size in (None, _ONE_BY_ONE):  # leaving a hypothesis unused is always sound
+        if size in (None, _ONE_BY_ONE):
             form = local.form(minus(left, hypothesis.right))
             scope = assume(reader.scope, form, hypothesis.signs, tuple(general.values()))
             if scope is None:
@@ -121,15 +125,9 @@ class Attempt:
             self.reader = reader.knowing(scope)
 
 
-def _reading_order(hypothesis: Comparison) -> tuple[bool, bool]:
+def _reading_order(hypothesis: Comparison) -> tuple[list[bool], bool]:
     """Simple hypotheses come first, since reading the others may need them."""
-    sides = sp.Tuple(hypothesis.left, hypothesis.right)
-    return sides.has(sp.Determinant, sp.Inverse), not isinstance(hypothesis.right, sp.Transpose)
-
-
-def _nonnegative(expr: Expr) -> Basic:
-    """expr ≥ 0, written as `k <= d` rather than `d - k >= 0`."""
-    below = sp.Add(*(-term for term in sp.Add.make_args(expr) if term.could_extract_minus_sign()))
-    if below.is_number:
-        return sp.Ge(expr + below, below, evaluate=False)
-    return sp.Le(below, expr + below, evaluate=False)
+    nodes = list(walk(hypothesis.left, hypothesis.right))
+    kinds = _PARTLY_COVERED, sp.Inverse, sp.Determinant
+    late = [any(isinstance(node, kind) for node in nodes) for kind in kinds]
+    return late, not isinstance(hypothesis.right, sp.Transpose)

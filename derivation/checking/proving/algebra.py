@@ -6,18 +6,19 @@ Every rule may assume that its operands are defined, since `reading` demands tha
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count
 from math import comb, lcm
 from typing import Any
 
 from sympy import QQ, Add, Dummy, Expr, Mul, Poly, Rational, S
 
-from ..errors import TooLarge
+from ..errors import OutOfScope, TooLarge
 from ..language import ANY, NONZERO, Signs
 
 MAX_TERMS = 2_000
 MAX_WORK = 40_000
-MAX_BITS = 100_000
+MAX_BITS = 10_000
 
 Form = Expr
 Factors = list[tuple[Form, Rational]]
@@ -41,6 +42,7 @@ class Atom(Dummy):
     reach: frozenset["Atom"]
 
 
+@lru_cache(maxsize=4096)
 def powers(term: Form) -> tuple[Rational, list[tuple[Atom, Rational]]]:
     """A term as its coefficient and its powers of atoms."""
     coefficient, rest = term.as_coeff_Mul()
@@ -51,6 +53,7 @@ def terms(form: Form) -> tuple[Form, ...]:
     return () if form is S.Zero else Add.make_args(form)
 
 
+@lru_cache(maxsize=4096)
 def atoms(*forms: Form) -> list[Atom]:
     """The variables of the forms, oldest first."""
     found = {atom for form in forms for term in terms(form) for atom, _ in powers(term)[1]}
@@ -94,6 +97,11 @@ def coefficients(form: Form, atom: Atom) -> dict[Rational, Form]:
     return {exponent: Add(*parts) for exponent, parts in found.items()}
 
 
+def afford_number(number: Rational, exponent: int = 1) -> None:
+    if abs(exponent) * (max(abs(number.p), number.q).bit_length() - 1) > MAX_BITS:
+        raise TooLarge(f"a number is past the limit of {MAX_BITS} bits")
+
+
 @dataclass
 class Ledger:
     """What all the scopes of one check share."""
@@ -114,7 +122,7 @@ class Algebra:
     def spend(self, work: int) -> None:
         self.ledger.work += work
         if self.ledger.work > MAX_WORK:
-            raise TooLarge(f"the step is past the limit of {MAX_WORK} operations")
+            raise OutOfScope(f"the step is past the limit of {MAX_WORK} operations")
 
     def atom(
         self,
@@ -145,7 +153,7 @@ class Algebra:
         result = S.One
         for form in forms:
             if result.is_Rational or form.is_Rational:
-                result *= form
+                result = form if result is S.One else result * form
                 continue
             left, right = terms(result), terms(form)
             self.afford(len(left) * len(right))
@@ -161,8 +169,7 @@ class Algebra:
             return self.atom("undefined")
         if not form.is_Add:
             number, rest = powers(form)
-            if abs(exponent) * (max(abs(number.p), number.q).bit_length() - 1) > MAX_BITS:
-                raise TooLarge(f"a number is past the limit of {MAX_BITS} bits")
+            afford_number(number, exponent)
             return self.settle(Mul(number**exponent, *(a ** (e * exponent) for a, e in rest)))
         if exponent > 0:
             self.afford(exponent + 1)

@@ -4,11 +4,11 @@ import sympy as sp
 from sympy import Expr, MatrixExpr, S
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..errors import OutOfScope
+from ..errors import OutOfScope, TooLarge
 from ..language import raw, shape, walk
 from .definitions import Cases, add, define, exp, log, mul, over, power
 
-_JUMPS = (sp.Piecewise, sp.sign, sp.Heaviside, sp.KroneckerDelta, sp.Derivative, Cases)
+MAX_ORDER = 6
 
 
 class Joint(Expr):
@@ -35,8 +35,10 @@ def derivative(node: sp.Derivative, *place: Expr) -> Expr:
                 result = raw(MatrixElement, result, S.Zero, S.Zero)
         real = isinstance(variable, sp.Symbol | sp.Indexed) and not variable.is_integer
         element = isinstance(variable, MatrixElement) and variable.parent.is_symbol
-        if not (real or element) or not times.is_Integer:
+        if not (real or element) or not node.derivative_count.is_Integer:
             raise OutOfScope(f"there is no rule for a derivative by {variable} of order {times}")
+        if node.derivative_count > MAX_ORDER:
+            raise TooLarge(f"a derivative is past the limit of order {MAX_ORDER}")
         for _ in range(times):
             slope = _slope(result, variable)
             size = shape(result)
@@ -114,12 +116,19 @@ def _outer_slope(expr: Expr) -> Expr:
     raise OutOfScope(f"there is no rule for the derivative of {expr}")
 
 
+def _may_jump(node: Expr) -> bool:
+    if isinstance(node, sp.Pow):  # 0**x is 1 at x = 0, and 0 beyond
+        return not (node.exp.is_number or node.base.is_positive)
+    jumps = sp.Piecewise, sp.sign, sp.Heaviside, sp.KroneckerDelta, sp.Derivative, Cases
+    return isinstance(node, jumps)
+
+
 def _slope_by_cases(expr: Cases, by: Expr) -> Expr:
     """Branch by branch, if the test is continuous and the branches meet smoothly."""
     test, *values = expr.args
     slopes = [_slope(value, by) for value in values]
     if _slope(test, by) is not S.Zero:
-        if any(isinstance(node, _JUMPS) for node in walk(test)):
+        if any(map(_may_jump, walk(test))):
             raise OutOfScope(f"the test {test} of a differentiated case may jump")
         slopes[1] = Joint(test, sp.Tuple(*slopes), sp.Tuple(*values))
     return Cases(test, *slopes)
@@ -131,7 +140,7 @@ def _matrix_slope(expr: Expr, by: Expr) -> Expr:
     if isinstance(expr, sp.ImmutableMatrix):
         return expr.applyfunc(lambda entry: sp.Derivative(entry, by))
     matrix = expr.args[0]
-    if isinstance(expr, sp.MatPow) and expr.exp.is_Integer and expr.exp != -1:
+    if isinstance(expr, sp.MatPow) and expr.exp in range(-20, 21) and expr.exp != -1:
         step = matrix if expr.exp > 0 else sp.Inverse(matrix)
         return _slope(raw(sp.MatMul, *[step] * abs(expr.exp)), by) if expr.exp else S.Zero
     if (inner := _slope(matrix, by)) is S.Zero:

@@ -1,9 +1,9 @@
 """Logarithms, powers, products, gamma and definitions by cases, each with its side condition."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from sympy import Add, Rational, S, factorint
+from sympy import Add, Expr, Rational, S, multiplicity, primerange
 
 from ..errors import TooLarge
 from ..language import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
@@ -13,13 +13,20 @@ from .signs import assume, signs
 from .sums import Body, again, pieces, total
 
 MAX_SHIFT = 100
+Read = Callable[[Scope, Expr], Form]
 
 
 def _prime_powers(scope: Scope, form: Form) -> list[tuple[Form, Rational]]:
     """|form| as a product of powers of |factor|."""
     number, factors = scope.factor(form)
-    primes = [(S(p), S(k)) for p, k in factorint(abs(number.p), limit=1000).items()]
-    return primes + [(S(p), S(-k)) for p, k in factorint(number.q, limit=1000).items()] + factors
+    found = []
+    for whole, side in (abs(number.p), 1), (number.q, -1):
+        for prime in primerange(min(whole + 1, 1000)):  # a factor left whole is still sound
+            if times := multiplicity(prime, whole):
+                found.append((S(prime), S(side * times)))
+                whole //= prime**times
+        found += [(S(whole), S(side))] * (whole != 1)
+    return found + factors
 
 
 def log_abs(scope: Scope, form: Form) -> Form:
@@ -100,7 +107,7 @@ def power(scope: Scope, base: Form, exponent: Form) -> Form:
     if sign == POSITIVE:
         return exp(scope, scope.times(exponent, log_abs(scope, base)))
     if sign == ZERO:
-        return cases(scope, exponent, lambda _, sign: S.Zero if sign else S.One)
+        return delta(scope, exponent)
     if sign == NEGATIVE and is_integer(exponent):
         turns = (
             (S.NegativeOne if rest == 1 else _parity(scope, rest)) ** (number % 2)
@@ -135,6 +142,11 @@ def _product_of_factor(scope: Scope, index: Atom, factor: Form, exponent: Ration
     low, high = index.parts
     if index not in indices(factor):
         return power(scope, scope.raised(factor, exponent), high - low + 1)
+    if getattr(factor, "role", None) == "power" and index not in indices(factor.parts[0]):
+        # ∏ bᵉ⁽ⁱ⁾ = b^Σe(i) where each factor is real: at b = 0, no e(i) is negative.
+        base, each = factor.parts
+        whole = total(scope, low, high, lambda i: scope.rebuild(each, {index: i}))
+        return scope.power(power(scope, base, whole), exponent)
     shift = factor - index
     if index not in indices(shift) and signs(scope, low + shift) == POSITIVE:
         # ∏ (i + c) = Γ(high + c + 1) / Γ(low + c), if low + c > 0.
@@ -204,13 +216,16 @@ def entry(head: object, symmetric: bool, scope: Scope, *subscripts: Form, **trai
     return scope.value(scope.atom("entry", *parts, head=head, rule=rule, **traits))  # type: ignore[arg-type]
 
 
-def cases(scope: Scope, test: Form, branch: Callable[[Scope, int], Form]) -> Form:
-    """The value that depends on the sign of `test`. Each branch is read knowing that sign."""
+def cases(scope: Scope, test: Form, branches: Sequence[Expr], read: Read) -> Form:
+    """One of three branches, by the sign of `test`. Each is read knowing that sign."""
     side, test = (S.One, test) if test.is_Rational else primitive(test)
     values = {}
-    for sign in (-1, 0, 1):
-        if (inner := assume(scope, test, frozenset([sign]))) is not None:
-            values[sign] = branch(inner, sign if side > 0 else -sign)
+    for sign in sorted(signs(scope, test)):
+        branch = branches[1 + (sign if side > 0 else -sign)]
+        if branch.is_Rational:
+            values[sign] = branch
+        elif (inner := assume(scope, test, frozenset([sign]))) is not None:
+            values[sign] = read(inner, branch)
     if len(set(values.values())) == 1:
         return values.popitem()[1]
     parts = [values.get(sign, S.Zero) for sign in (-1, 0, 1)]
@@ -221,6 +236,10 @@ def cases(scope: Scope, test: Form, branch: Callable[[Scope, int], Form]) -> For
     return scale * scope.atom("cases", test, *(part / scale for part in parts), rule=_cases_again)
 
 
+def delta(scope: Scope, difference: Form) -> Form:
+    return cases(scope, difference, (S.Zero, S.One, S.Zero), Scope.rebuild)
+
+
 def _cases_again(scope: Scope, atom: Atom, renaming: Renaming | None) -> Form:
     test = scope.rebuild(atom.parts[0], renaming)
-    return cases(scope, test, lambda inner, sign: inner.rebuild(atom.parts[sign + 2], renaming))
+    return cases(scope, test, atom.parts[1:], lambda inner, form: inner.rebuild(form, renaming))

@@ -20,7 +20,7 @@ from .sums import total
 
 @dataclass(frozen=True)
 class Letter:
-    name: str
+    name: str  # empty if the letter depends on a bound symbol
     rows: Form
     columns: Form
     identity: Hashable = None
@@ -29,12 +29,19 @@ class Letter:
     # Set for a matrix whose entries are known, and left out for one whose entries are unknowns.
     formula: Callable[[Form, Form], Form] | None = field(default=None, compare=False)
     inverts: "Matrix | None" = field(default=None, compare=False)
+    label: str = field(default="", compare=False)
 
     @property
     def T(self) -> "Letter":
         if self.symmetric:
             return self
         return replace(self, rows=self.columns, columns=self.rows, transposed=not self.transposed)
+
+    @property
+    def undone(self) -> "Matrix":
+        """The matrix of which this letter is the inverse."""
+        assert self.inverts is not None
+        return transpose(self.inverts) if self.transposed else self.inverts
 
 
 Word = tuple[Letter, ...]
@@ -44,6 +51,17 @@ IDENTITY: Matrix = {(): S.One}
 
 def _word_order(word: Word) -> tuple[int, list[tuple[str, bool]]]:
     return len(word), [(letter.name, letter.transposed) for letter in word]
+
+
+def _name(word: Word) -> str:
+    return "*".join(letter.name + ".T" * letter.transposed for letter in word)
+
+
+def _written_out(matrix: Matrix, size: Form) -> list[Form]:
+    """The row numbers of a square matrix that is best handled entry by entry; else none."""
+    known = any(letter.formula for word in matrix for letter in word)
+    small = size.is_Integer and size <= (4 if known else 1)
+    return [S(k) for k in range(size)] if small else []
 
 
 def _flipped(word: Word) -> Word:
@@ -60,10 +78,6 @@ def combine(parts: Iterable[Matrix]) -> Matrix:
         for word, scalar in part.items():
             found[word] = found.get(word, S.Zero) + scalar
     return {word: scalar for word, scalar in found.items() if scalar != 0}
-
-
-def delta(scope: Scope, difference: Form) -> Form:
-    return functions.cases(scope, difference, lambda _, sign: S.Zero if sign else S.One)
 
 
 @dataclass(frozen=True)
@@ -105,8 +119,8 @@ class Matrices:
 
     def _oriented(self, matrix: Matrix) -> tuple[Matrix, bool, Hashable]:
         """One choice between a matrix and its transpose, whether they are equal, and its key."""
-        if indices(*matrix.values()) or any(letter.formula for word in matrix for letter in word):
-            raise OutOfScope("an inverse or a determinant must be built from matrix symbols alone")
+        if indices(*matrix.values()) or not all(x.name for word in matrix for x in word):
+            raise OutOfScope("an inverse or a determinant may not depend on an index")
         other = self.reduce(transpose(matrix))
         first = min(
             matrix, other, key=lambda m: sorted((_word_order(w), str(c)) for w, c in m.items())
@@ -120,8 +134,27 @@ class Matrices:
         ((word, scalar),) = matrix.items()
         return all(letter.rows == size for letter in word) and (len(word) != 1 or scalar != 1)
 
+    def _minor(self, matrix: Matrix, rows: list[Form], columns: list[Form]) -> Form:
+        """The determinant of some rows and columns, by Laplace's expansion."""
+        parts = []
+        for k, column in enumerate(columns):
+            rest = self._minor(matrix, rows[1:], columns[:k] + columns[k + 1 :])
+            parts.append((-1) ** k * self.scope.times(self.entry(matrix, rows[0], column), rest))
+        return Add(*parts) if columns else S.One
+
+    def _inverse_entry(self, matrix: Matrix, every: list[Form], row: Form, column: Form) -> Form:
+        """Cramer's rule."""
+        if row not in every or column not in every:
+            raise OutOfScope("an entry of a written-out inverse must be chosen by numbers")
+        minor = self._minor(matrix, *([k for k in every if k != cut] for cut in (column, row)))
+        scale = self.scope.power(self._minor(matrix, every, every), -1)
+        return (-1) ** (row + column) * self.scope.times(minor, scale)
+
     def inverse(self, matrix: Matrix, size: Form, name: str) -> Matrix:
         """The inverse of a matrix whose determinant is not zero."""
+        if every := _written_out(matrix, size):
+            formula = partial(self._inverse_entry, matrix, every)
+            return {(Letter("", size, size, frozenset(matrix.items()), formula=formula),): S.One}
         if self._square_letters(matrix, size):
             ((word, scalar),) = matrix.items()
             each = (
@@ -132,15 +165,15 @@ class Matrices:
             ((word, scalar),) = matrix.items()
             if scalar != 1:
                 return self.scaled(
-                    self.inverse({word: S.One}, size, name), self.scope.power(scalar, -1)
+                    self.inverse({word: S.One}, size, _name(word)), self.scope.power(scalar, -1)
                 )
             if len(word) == 1 and word[0].inverts:
-                return transpose(word[0].inverts) if word[0].transposed else word[0].inverts
+                return word[0].undone
         first, symmetric, key = self._oriented(matrix)
         # An inverse keeps the name it was first met under.
         known = (letter for word, _ in self.equations for letter in word if letter.identity == key)
         if (letter := next(known, None)) is None:
-            letter = Letter(f"({name})^-1", size, size, key, symmetric=symmetric, inverts=first)
+            letter = Letter(f"({name})^-1", size, size, key, False, symmetric, None, first, name)
             for pair in ({(letter,): S.One}, first), (first, {(letter,): S.One}):
                 self.declare_zero(combine([self.times(*pair), {(): S.NegativeOne}]))
         letter = letter.T if letter.transposed else letter
@@ -148,16 +181,16 @@ class Matrices:
 
     def determinant(self, matrix: Matrix, size: Form, name: str) -> Form:
         scope = self.scope
-        if size == 1:
-            return self.entry(matrix, S.Zero, S.Zero)
+        if every := _written_out(matrix, size):
+            return self._minor(matrix, every, every)
         if len(matrix) == 1:
             ((word, scalar),) = matrix.items()
             if self._square_letters(matrix, size) or scalar != 1:
                 split = [(x,) for x in word] if all(x.rows == size for x in word) else [word]
-                each = (self.determinant({part: S.One}, size, name) for part in split)
+                each = (self.determinant({p: S.One}, size, _name(p)) for p in split)
                 return scope.times(functions.power(scope, scalar, size), *each)
             if len(word) == 1 and word[0].inverts:
-                return scope.power(self.determinant(word[0].inverts, size, name), -1)
+                return scope.power(self.determinant(word[0].inverts, size, word[0].label), -1)
         first, _, key = self._oriented(matrix)
         # Σ cₖ·UₖᵀUₖ with cₖ ≥ 0 is positive semidefinite; adding c·I with c > 0 makes it definite.
         gram = all(
@@ -166,17 +199,15 @@ class Matrices:
         definite = signs(scope, first.get((), S.Zero)) == POSITIVE
         sign = (POSITIVE if definite else NONNEGATIVE) if gram else ANY
         # The sign is part of the head, since it may hold in this scope alone.
-        head = Letter("det", size, size, (key, sign))
+        head = Letter("det", size, size, (key, sign), label=f"det({name})")
         return scope.value(scope.atom("determinant", head=head, signs=sign))
 
     def trace(self, matrix: Matrix, size: Form) -> Form:
         """tr(UV) = tr(VU), so each word may be turned to where it is shortest."""
         found = []
         for word, scalar in matrix.items():
-            turns = [(word[k:] + word[:k], word[k].rows) for k in range(len(word))] or [
-                (word, size)
-            ]
-            reduced = [(self.reduce({turn: scalar}), rows) for turn, rows in turns]
+            turns = [(word[k:] + word[:k], word[k].rows) for k in range(len(word))]
+            reduced = [(self.reduce({w: scalar}), rows) for w, rows in turns or [(word, size)]]
             best, rows = min(reduced, key=lambda pair: sum(map(len, pair[0])))
             diagonal = partial(lambda m, i: self.entry(m, i, i), best)
             found.append(total(self.scope, S.Zero, rows - 1, diagonal))
@@ -191,7 +222,7 @@ class Matrices:
     def _word_entry(self, word: Word, row: Form, column: Form) -> Form:
         scope = self.scope
         if not word:
-            return delta(scope, row - column)
+            return functions.delta(scope, row - column)
         if len(word) > 1:
 
             def term(k: Form) -> Form:

@@ -1,7 +1,8 @@
 """Read a SymPy expression into its normal form, demanding on the way that it is defined."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
+from itertools import pairwise, product
 
 import sympy as sp
 from sympy import Add, Basic, Expr, Q, S
@@ -16,18 +17,20 @@ from ..language import (
     POSITIVE,
     VARIABLES,
     ZERO,
-    Comparison,
     Signs,
     declared_signs,
     shape,
+    walk,
 )
 from . import functions, sums
-from .algebra import Form, is_integer
+from .algebra import Form, afford_number, is_integer
 from .definitions import Cases, define, minus
 from .derivatives import Joint, Unit, derivative
-from .matrices import IDENTITY, Letter, Matrices, Matrix, Word, combine, delta, transpose
+from .functions import delta
+from .matrices import IDENTITY, Letter, Matrices, Matrix, Word, combine, transpose
 from .scope import Scope
 from .signs import learn, of_power, of_product, of_repeated_sum, of_sum, signs
+from .spelling import condition_on
 from .tactics import prove
 
 
@@ -53,9 +56,7 @@ class Reader:
 
     def require(self, expr: Expr, wanted: Signs, condition: Basic | None = None) -> None:
         if not self.shows(expr, wanted):
-            self.unmet.append(
-                Comparison(expr, S.Zero, wanted).relation() if condition is None else condition
-            )
+            self.unmet.append(condition_on(expr, wanted) if condition is None else condition)
 
     def form(self, expr: Expr) -> Form:
         if expr not in self.forms:
@@ -65,6 +66,7 @@ class Reader:
     def _form(self, expr: Expr) -> Form:
         scope, args = self.scope, expr.args
         if expr.is_Rational:
+            afford_number(expr)
             return expr
         if expr in self.bound:
             return scope.rebuild(self.bound[expr]) if scope.solved else self.bound[expr]
@@ -105,13 +107,11 @@ class Reader:
                 )
             case Cases():
                 test = self.form(args[0])
-                return functions.cases(
-                    scope, test, lambda s, sign: self.knowing(s).form(args[sign + 2])
-                )
+                return functions.cases(scope, test, args[1:], lambda s, x: self.knowing(s).form(x))
             case Joint():
                 for first, *others in args[1:]:
                     for other in others:
-                        self.require(minus(first, other), ZERO, sp.Ne(args[0], 0, evaluate=False))
+                        self.require(minus(first, other), ZERO, condition_on(args[0], NONZERO))
                 return self.form(args[1][0])
             case sp.Derivative():
                 return self.form(derivative(expr))
@@ -129,7 +129,7 @@ class Reader:
 
     def _unknown(self, expr: Expr) -> Form:
         if expr.is_real is False or not expr.is_commutative:
-            raise OutOfScope(f"{expr} is not a real number")
+            raise OutOfScope(f"the symbol {expr} is not a real number")
         traits = {"signs": declared_signs(expr), "integer": bool(expr.is_integer)}
         if isinstance(expr, VARIABLES):
             return self.scope.value(self.scope.atom("symbol", head=expr, **traits))  # type: ignore[arg-type]
@@ -156,7 +156,7 @@ class Reader:
         low, high = map(self.form, limits[1:])
         self.unmet += [Q.integer(end) for end in limits[1:] if not is_integer(self.form(end))]
         if not prove(self.scope, high - low + 1, NONNEGATIVE):
-            self.unmet.append(sp.Ge(limits[2], limits[1] - 1, evaluate=False))
+            self.unmet.append(condition_on(limits[2] - limits[1] + 1, NONNEGATIVE))
         return low, high
 
     def signs(self, expr: Expr) -> Signs:
@@ -169,6 +169,8 @@ class Reader:
             return frozenset(map(abs, self.signs(args[0])))
         if shape(expr):
             pass
+        elif isinstance(expr, sp.log):
+            found = self.signs(minus(args[0], S.One))
         elif isinstance(expr, sp.Mul):
             found = of_product(map(self.signs, args))
         elif isinstance(expr, sp.Add):
@@ -195,9 +197,16 @@ class Reader:
     def matrices(self) -> Matrices:
         return Matrices(self.scope, self.equations)
 
+    def _fit(self, count: Expr, other: Expr) -> None:
+        """SymPy lets matrices of different symbolic sizes be added and multiplied."""
+        if count != other:
+            self.require(minus(count, other), ZERO)
+
     def _of_matrix(self, expr: Expr) -> Form:
         operand = expr.args[0]
         matrix, size = self.matrix(operand), shape(operand) or (S.One, S.One)
+        if not isinstance(expr, MatrixElement):
+            self._fit(*size)
         if isinstance(expr, sp.Trace):
             return self.matrices.trace(matrix, self.form(size[0]))
         if isinstance(expr, sp.Determinant):
@@ -225,12 +234,18 @@ class Reader:
             case sp.ZeroMatrix():
                 return {}
             case sp.Add():
+                for term in expr.args:
+                    for count, wanted in zip(shape(term) or (S.One, S.One), size, strict=True):
+                        self._fit(count, wanted)
                 return combine(map(self.matrix, expr.args))
             case sp.Mul():
+                for left, right in pairwise(filter(None, map(shape, expr.args))):
+                    self._fit(left[1], right[0])
                 return algebra.times(*map(self.matrix, expr.args))
             case sp.Transpose():
                 return algebra.reduce(transpose(self.matrix(expr.arg)))
             case sp.MatPow() if expr.exp.is_Integer:
+                self._fit(*size)
                 base = self.matrix(expr.base)
                 if expr.exp < 0:
                     self.require(sp.Determinant(expr.base), NONZERO, Q.invertible(expr.base))
@@ -240,13 +255,15 @@ class Reader:
                         base = algebra.inverse(base, rows, str(expr.base))
                 self.scope.afford(abs(expr.exp))
                 return algebra.times(*[base] * abs(expr.exp))
-            case sp.Derivative() if not any(map(shape, expr.variables)):
+            case sp.Derivative() if not any(shape(v) for v, _ in expr.variable_count):
                 return self.matrix(derivative(expr))
-        formula = partial(self._known_entry, expr)
+        formula = cache(partial(self._known_entry, expr))
         if not isinstance(expr, Unit):  # demand now what its entries need, in case it cancels
             for place in places(self.scope, rows, columns):
                 formula(*place)
-        return {(Letter("", rows, columns, (expr, *self.bound.items()), formula=formula),): S.One}
+        bound = [(symbol, value) for symbol, value in self.bound.items() if symbol in walk(expr)]
+        name, symmetric = "" if bound else str(expr), isinstance(expr, sp.DiagMatrix)
+        return {(Letter(name, rows, columns, (expr, *bound), False, symmetric, formula),): S.One}
 
     def _known_entry(self, expr: Expr, row: Form, column: Form) -> Form:
         scope = self.scope
@@ -261,7 +278,7 @@ class Reader:
             case sp.DiagMatrix() if expr.args[0].cols == 1:
                 value = self.matrices.entry(self.matrix(expr.args[0]), row, S.Zero)
                 return scope.times(delta(scope, row - column), value)
-            case sp.HadamardProduct():
+            case sp.HadamardProduct() if len({m.shape for m in expr.args}) == 1:
                 return scope.times(
                     *(self.matrices.entry(self.matrix(m), row, column) for m in expr.args)
                 )
@@ -273,8 +290,8 @@ class Reader:
 
 def places(scope: Scope, rows: Form, columns: Form) -> list[tuple[Form, Form]]:
     """Enough (row, column) pairs to stand for every entry."""
-    along = [
-        [a if a == b else scope.fresh_index(a, b) for a, b in sums.pieces(scope, S.Zero, count - 1)]
-        for count in (rows, columns)
-    ]
-    return [(row, column) for row in along[0] for column in along[1]]
+    if (key := ("places", rows, columns)) not in scope.memo:
+        ranges = (sums.pieces(scope, S.Zero, count - 1) for count in (rows, columns))
+        along = ([a if a == b else scope.fresh_index(a, b) for a, b in each] for each in ranges)
+        scope.memo[key] = list(product(*along))
+    return scope.memo[key]

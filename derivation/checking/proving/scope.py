@@ -30,7 +30,8 @@ class Fact:
             return
         heads = {atom.head for atom in reach(self.form) if atom.role == "entry"}
         entries = [atom for atom in reach(target) if atom.role == "entry" and atom.head in heads]
-        subscripts = dict.fromkeys(part for entry in entries for part in entry.parts)
+        free = indices(target)
+        subscripts = {part: None for e in entries for part in e.parts if indices(part) <= free}
         for choice in product(subscripts, repeat=len(self.for_all)):
             yield dict(zip(self.for_all, choice, strict=True))
 

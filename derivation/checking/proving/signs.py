@@ -70,10 +70,12 @@ def learn(scope: Scope, form: Form, known: Signs) -> None:
 def _by_terms(scope: Scope, form: Form, depth: int) -> Signs:
     if isinstance(form, Atom):
         return form.signs if len(form.signs) == 1 else form.signs & _by_role(scope, form)
-    return of_sum(
-        of_product([signs(scope, number), *(of_power(signs(scope, a), e) for a, e in rest)])
-        for number, rest in map(powers, terms(form))
-    )
+    return of_sum(_of_term(scope, term) for term in terms(form))
+
+
+def _of_term(scope: Scope, term: Form) -> Signs:
+    number, rest = powers(term)
+    return of_product([signs(scope, number), *(of_power(signs(scope, a), e) for a, e in rest)])
 
 
 def _by_role(scope: Scope, atom: Atom) -> Signs:
@@ -86,7 +88,8 @@ def _by_role(scope: Scope, atom: Atom) -> Signs:
     if atom.role == "power" and nonnegative(scope, atom.parts[0]):
         return NONNEGATIVE
     if atom.role == "cases":
-        return frozenset().union(*(signs(scope, branch) for branch in atom.parts[1:]))
+        test = signs(scope, atom.parts[0])
+        return frozenset().union(*(signs(scope, atom.parts[sign + 2]) for sign in test))
     if atom.role in ("sum", "product"):
         low, high = atom.parts[0].parts
         body = signs(scope, scope.body(atom, scope.fresh_index(low, high)))
@@ -109,9 +112,11 @@ def _by_facts(scope: Scope, form: Form, depth: int) -> Signs:
     found, size = ANY, len(terms(form))
     for fact, known in facts_about(scope, form) if depth else ():
         for multiple in _multiples(form, fact):
+            part = of_product([_of_term(scope, multiple), known])
+            if part >= NONZERO and len(terms(fact)) != size:
+                continue
             rest = form - scope.times(multiple, fact)
             if len(terms(rest)) < size or len(terms(rest)) <= size + 1 <= 5:
-                part = of_product([signs(scope, multiple), known])
                 if rest is S.Zero:
                     found &= part
                 elif not part >= NONZERO:
@@ -140,7 +145,9 @@ def facts_about(scope: Scope, form: Form) -> Iterator[tuple[Form, Signs]]:
     for atom in atoms(form):
         if atom.role == "index" and atom.parts:
             yield atom - atom.parts[0], NONNEGATIVE
-            yield atom.parts[1] - atom, NONNEGATIVE
+            # In an empty range both bounds cannot hold, and anything would follow from them.
+            empty = not nonnegative(scope, atom.parts[1] - atom.parts[0])
+            yield atom.parts[1] + int(empty) - atom, NONNEGATIVE
         elif atom.integer and atom.signs == POSITIVE:
             yield atom - 1, NONNEGATIVE
         elif atom.role == "pi":
@@ -196,9 +203,9 @@ def assume(scope: Scope, form: Form, wanted: Signs, for_all: tuple[Atom, ...] = 
         kept = [*scope.facts, Fact(value, signs(scope, atom), scope, for_all)]
         facts = [replace(fact, form=plain.rebuild(fact.form)) for fact in kept if fact.signs != ANY]
         inner = scope.child(facts=tuple(facts), solved=solved)
-    if any(not signs(inner, fact.form) & fact.signs for fact in inner.facts if not fact.for_all):
-        return None
-    return inner
+    changed = set(reach(form))
+    affected = (f for f in inner.facts if f not in scope.facts or changed & set(reach(f.form)))
+    return inner if all(f.for_all or signs(inner, f.form) & f.signs for f in affected) else None
 
 
 def _solve(scope: Scope, form: Form, general: bool) -> tuple[Atom, Form] | None:

@@ -1,12 +1,35 @@
 """A normal form as an ordinary SymPy expression, for messages. No verdict depends on this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from itertools import chain, count
 
 import sympy as sp
-from sympy import Expr
+from sympy import Basic, Expr, S
 
+from ..language import NEGATIVE, POSITIVE, VARIABLES, ZERO, Comparison, Signs, raw, walk
 from .algebra import Atom, Form, atoms
 from .matrices import Letter
+
+
+def condition_on(expr: Expr, wanted: Signs) -> Basic:
+    """That `expr` has one of the `wanted` signs, written as `p < 1` rather than `1 - p > 0`."""
+    parts = sp.Add.make_args(expr)
+    below = [-term for term in parts if term.could_extract_minus_sign()]
+    left, right = sp.Add(*(t for t in parts if not t.could_extract_minus_sign())), sp.Add(*below)
+    if not below:
+        number, left = left.as_coeff_Add()
+        right = -number
+    if left.is_Rational and right.is_Rational:
+        return S.false
+    if left.is_Rational or not right.is_Rational and 0 in wanted and wanted != ZERO:
+        left, right, wanted = right, left, frozenset(-sign for sign in wanted)
+    return Comparison(left, right, wanted).relation()
+
+
+def _cases(test: Expr, *values: Expr) -> Expr:
+    tests = (Comparison(test, S.Zero, sign).relation() for sign in (NEGATIVE, ZERO, POSITIVE))
+    return sp.Piecewise(*zip(values, tests, strict=True), evaluate=False)
+
 
 _SPELLINGS: dict[str, Callable[..., Expr]] = {
     "pi": lambda: sp.pi,
@@ -19,26 +42,44 @@ _SPELLINGS: dict[str, Callable[..., Expr]] = {
     "gamma": sp.gamma,
     "power": sp.Pow,
     "parity": lambda x: (-1) ** x,
-    "determinant": lambda: sp.Symbol("det"),
-    "cases": lambda test, *values: sp.Function("by_sign")(test, *values),
+    "cases": _cases,
 }
 
 
-def spell(form: Form) -> Expr:
-    return form.xreplace({atom: _spell_atom(atom) for atom in atoms(form)})
+class Speller:
+    """Spells forms, naming their indices as `step` does, and then by letters it leaves free."""
 
+    def __init__(self, *step: Basic) -> None:
+        nodes = list(walk(*step))
+        sums = (node for node in nodes if isinstance(node, sp.Sum | sp.Product))
+        bound = (limit[0] for node in sums for limit in node.limits)
+        own = dict.fromkeys(index for index in bound if not index.is_Dummy)
+        taken = {node.name for node in nodes if isinstance(node, (*VARIABLES, sp.MatrixSymbol))}
+        letters = (letter + "'" * primes for primes in count() for letter in "ijklm")
+        self.spare = chain(own, (sp.Symbol(x, integer=True) for x in letters if x not in taken))
+        self.names: dict[Hashable, Expr] = {}
 
-def _spell_atom(atom: Atom) -> Expr:
-    head, parts = atom.head, [spell(part) for part in atom.parts]
-    if atom.role in ("symbol", "index"):
-        return sp.Symbol(f"i{head}", integer=True) if isinstance(head, int) else head
-    if atom.role in ("sum", "product"):
-        limits = (parts[0], *map(spell, atom.parts[0].parts))
-        return (sp.Sum if atom.role == "sum" else sp.Product)(parts[1], limits)
-    if atom.role == "polygamma":
-        return sp.polygamma(head, *parts)
-    if isinstance(head, Letter) and parts:
-        head = sp.IndexedBase(sp.Symbol(head.name))
-    if isinstance(head, sp.IndexedBase):
-        return head[tuple(parts)]
-    return head(*parts) if atom.role in ("entry", "odd") else _SPELLINGS[atom.role](*parts)
+    def __call__(self, form: Form) -> Expr:
+        return form.xreplace({atom: self._atom(atom) for atom in atoms(form)})
+
+    def _atom(self, atom: Atom) -> Expr:
+        head = atom.head
+        if atom.role == "index":
+            if head not in self.names:
+                self.names[head] = next(self.spare)
+            return self.names[head]
+        parts = [self(part) for part in atom.parts]
+        if atom.role == "symbol":
+            return head
+        if atom.role == "determinant":
+            return sp.Symbol(head.label)
+        if atom.role in ("sum", "product"):
+            limits = sp.Tuple(parts[0], *map(self, atom.parts[0].parts))
+            return raw(sp.Sum if atom.role == "sum" else sp.Product, parts[1], limits)
+        if atom.role == "polygamma":
+            return sp.polygamma(head, *parts)
+        if isinstance(head, Letter):
+            head = sp.IndexedBase(sp.Symbol(head.name))
+        if isinstance(head, sp.IndexedBase):
+            return head[tuple(parts)]
+        return head(*parts) if atom.role in ("entry", "odd") else _SPELLINGS[atom.role](*parts)

@@ -1,13 +1,14 @@
 """Ways to settle a form that the normal form left standing. Each reduces it to easier goals."""
 
 from collections.abc import Iterator
+from itertools import chain
 
-from sympy import Add, Mul, S
+from sympy import Add, Dummy, Mul, S
 
-from ..language import NEGATIVE, NONZERO, POSITIVE, ZERO, Signs
-from .algebra import Atom, Form, atoms, indices, powers, reach, terms
-from .functions import log_abs
-from .scope import Scope
+from ..language import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
+from .algebra import Atom, Form, atoms, coefficients, indices, powers, reach, terms
+from .functions import exp, log_abs
+from .scope import Fact, Scope
 from .signs import assume, facts_about, of_product, signs
 from .sums import flatten, nest
 
@@ -22,8 +23,7 @@ def prove(scope: Scope, form: Form, wanted: Signs) -> bool:
     plain = form.is_Rational or wanted != ZERO or _has_equations(scope)
     if plain and signs(scope, form) <= wanted:
         return True
-    tactics = _by_cutting_ranges, _by_logarithms, _by_merging_sums, _by_cases, _by_alternatives
-    return not form.is_Rational and any(tactic(scope, form, wanted) for tactic in tactics)
+    return not form.is_Rational and any(tactic(scope, form, wanted) for tactic in _TACTICS)
 
 
 def _has_equations(scope: Scope) -> bool:
@@ -58,6 +58,26 @@ def _by_logarithms(scope: Scope, form: Form, wanted: Signs) -> bool:
         a.role == "exp" for a in reach(form)
     )
     return (simpler or not atoms(difference)) and prove(scope, difference, wanted)
+
+
+def _by_tangents(scope: Scope, form: Form, wanted: Signs) -> bool:
+    """log u ≤ u − 1 for u > 0. Gather the logarithms as w·log u, and bound that."""
+    logs = [atom for atom in atoms(form) if atom.role == "log"]
+    weights = [coefficients(form, atom).get(1, S.Zero) for atom in logs]
+    if wanted >= NONZERO or wanted == ZERO or not logs or not all(weights):
+        return False
+    ratios = [weight / weights[0] for weight in weights]
+    if not all(ratio.is_Rational for ratio in ratios) or set(atoms(weights[0])) & set(logs):
+        return False
+    logarithm = Add(*(ratio * atom for ratio, atom in zip(ratios, logs, strict=True)))
+    rest = form - scope.times(weights[0], logarithm)
+    for scale in S.One, -S.One, S(2), -S(2), S.Half, -S.Half:
+        weight = weights[0] / scale
+        if signs(scope, -weight) <= wanted | ZERO:
+            bound = rest + scope.times(weight, exp(scope, logarithm, scale) - 1)
+            if signs(scope, bound) <= wanted:
+                return True
+    return False
 
 
 def _is_rough(atom: Atom) -> bool:
@@ -111,7 +131,10 @@ def _tests(form: Form) -> Iterator[Form]:
 
 def _by_cases(scope: Scope, form: Form, wanted: Signs) -> bool:
     """A real number is negative, zero or positive."""
-    for test in _tests(form):
+    stated = (
+        f.form for f in scope.facts if not f.for_all and getattr(f.form, "role", 0) == "cases"
+    )
+    for test in chain(_tests(form), *map(_tests, stated)):
         if len(signs(scope, test)) > 1:
             inners = (assume(scope, test, sign) for sign in (POSITIVE, NEGATIVE, ZERO))
             return all(i is None or prove(i, i.rebuild(form), wanted) for i in inners)
@@ -128,3 +151,30 @@ def _by_alternatives(scope: Scope, form: Form, wanted: Signs) -> bool:
             inners = (assume(plain, factor, ZERO) for factor in factors)
             return all(i is None or prove(i, i.rebuild(form), wanted) for i in inners)
     return False
+
+
+def _by_induction(scope: Scope, form: Form, wanted: Signs) -> bool:
+    """F(n) = 0 if F(least) = 0 and F(m + 1) = F(m). Nothing but its sign may be known of n."""
+    if wanted != ZERO or scope.cuts or scope.solved or indices(form):
+        return False
+    constrained = {atom for fact in scope.facts for atom in reach(fact.form)}
+    for n in atoms(*(high for _, high in _ranges(reach(form)))):
+        if n.role == "symbol" and n.integer and n.signs <= NONNEGATIVE and n not in constrained:
+            m = scope.atom("symbol", head=Dummy(), signs=n.signs, integer=True)
+            values = S(min(n.signs)), m, m + 1
+            at = [scope.child(solved=((Fact(n, ANY, scope), value),)) for value in values]
+            first, this, following = (inner.rebuild(form) for inner in at)
+            if prove(at[0], first, ZERO) and prove(at[1], following - this, ZERO):
+                return True
+    return False
+
+
+_TACTICS = (
+    _by_cutting_ranges,
+    _by_logarithms,
+    _by_tangents,
+    _by_merging_sums,
+    _by_cases,
+    _by_alternatives,
+    _by_induction,
+)

@@ -1,4 +1,4 @@
-"""The half of the checker that refutes, by trying exact values. It shares no rule with the prover."""
+"""The half of the checker that refutes, by exact values. It shares no rule with the prover."""
 
 from .search import Counterexample, Search
 

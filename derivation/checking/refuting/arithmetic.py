@@ -1,7 +1,6 @@
 """Numbers that never lie: exact fractions, and intervals that contain the true value."""
 
 import operator
-from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 from math import factorial
@@ -9,6 +8,7 @@ from typing import Any
 
 import mpmath
 from mpmath.ctx_iv import MPIntervalContext
+from mpmath.libmp import mpf_sign, to_float, to_rational
 from sympy import integer_nthroot
 
 Number = Any  # a Fraction, or an mpmath interval
@@ -27,9 +27,10 @@ class Unknown(Exception):
 def sign(x: Number) -> int:
     if isinstance(x, Fraction):
         return (x.numerator > 0) - (x.numerator < 0)
-    if x.a > 0 or x.b < 0:
-        return 1 if x.a > 0 else -1
-    raise Unknown
+    low, high = map(mpf_sign, x._mpi_)
+    if low * high <= 0:
+        raise Unknown
+    return low
 
 
 def possible_signs(x: Number) -> frozenset[int]:
@@ -47,7 +48,8 @@ def whole(x: Number) -> int:
 class Arithmetic:
     """Real arithmetic at one precision, apart from mpmath's global one."""
 
-    def __init__(self, bits: int) -> None:
+    def __init__(self, bits: int, step_bits: int) -> None:
+        self.step_bits = step_bits  # a difference quotient takes steps of 2**-step_bits
         self.intervals, self.floats = MPIntervalContext(), mpmath.MPContext()
         self.intervals.prec, self.floats.prec = bits, bits + 64
 
@@ -57,20 +59,33 @@ class Arithmetic:
         top = self.intervals.mpf(x.numerator)
         return top if x.denominator == 1 else top / x.denominator
 
-    def _fold(
-        self, operation: Callable[..., Number], values: tuple[Number, ...], unit: int
-    ) -> Number:
-        exact = reduce(operation, (x for x in values if isinstance(x, Fraction)), Fraction(unit))
-        rough = [x for x in values if not isinstance(x, Fraction)]
-        if not rough or (unit and not exact):
-            return exact
-        return reduce(operation, rough if exact == unit else [*rough, self.interval(exact)])
+    def middle(self, x: Number) -> Fraction:
+        """A fraction near `x`, of no more digits than the precision."""
+        return Fraction(*to_rational(self.modest(x).mid._mpi_[0]))
 
     def add(self, *values: Number) -> Number:
-        return self._fold(operator.add, values, 0)
+        top, bottom, rough = 0, 1, []
+        for x in values:
+            if type(x) is Fraction:
+                p, q = x.as_integer_ratio()
+                top, bottom = (top + p, q) if q == bottom else (top * q + p * bottom, bottom * q)
+            else:
+                rough.append(x)
+        if rough and top:
+            rough.append(self.interval(Fraction(top, bottom)))
+        return reduce(operator.add, rough) if rough else Fraction(top, bottom)
 
     def multiply(self, *values: Number) -> Number:
-        return self._fold(operator.mul, values, 1)
+        top, bottom, rough = 1, 1, []
+        for x in values:
+            if type(x) is Fraction:
+                p, q = x.as_integer_ratio()
+                top, bottom = top * p, bottom * q
+            else:
+                rough.append(x)
+        if rough and top != bottom:
+            rough.append(self.interval(Fraction(top, bottom)))
+        return reduce(operator.mul, rough) if rough and top else Fraction(top, bottom)
 
     def divide(self, top: Number, *bottom: Number) -> Number:
         return self.multiply(top, *(self.power(x, Fraction(-1)) for x in bottom))
@@ -99,23 +114,22 @@ class Arithmetic:
         return self.exp(self.multiply(exponent, self.log(base)))
 
     def modest(self, x: Number) -> Number:
-        if not -HUGE < (x := self.interval(x)) < HUGE:
+        x = self.interval(x)
+        if not all(abs(to_float(end)) < HUGE for end in x._mpi_):
             raise Unknown
         return x
 
     def exp(self, x: Number) -> Number:
-        return (
-            Fraction(1) if isinstance(x, Fraction) and not x else self.intervals.exp(self.modest(x))
-        )
+        if isinstance(x, Fraction) and not x:
+            return Fraction(1)
+        return self.intervals.exp(self.modest(x))
 
     def log(self, x: Number) -> Number:
         if sign(x) <= 0:
             raise Undefined
-        return (
-            Fraction(0)
-            if isinstance(x, Fraction) and x == 1
-            else self.intervals.log(self.interval(x))
-        )
+        if isinstance(x, Fraction) and x == 1:
+            return Fraction(0)
+        return self.intervals.log(self.interval(x))
 
     def gamma(self, x: Number) -> Number:
         if isinstance(x, Fraction) and x.denominator == 1 and x < 500:
@@ -138,6 +152,8 @@ class Arithmetic:
         return self.intervals.mpf(sorted(ends)) * (1 + slack)
 
     def matrix_product(self, left: Rows, right: Rows) -> Rows:
+        if len(left[0]) != len(right):
+            raise Undefined
         columns = list(zip(*right, strict=True))
         return [[self.add(*map(self.multiply, row, column)) for column in columns] for row in left]
 
@@ -155,7 +171,7 @@ class Arithmetic:
             determinant = self.multiply(determinant, pivot if found == top else -pivot)
             rows[top] = [self.divide(x, pivot) for x in rows[top]]
             for r, row in enumerate(rows):
-                if r != top:
+                if r != top and row[column] != 0:
                     pairs = zip(row, rows[top], strict=True)
                     rows[r] = [self.add(x, self.multiply(-row[column], y)) for x, y in pairs]
             pivots.append(column)

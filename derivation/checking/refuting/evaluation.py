@@ -1,7 +1,7 @@
 """The value of an expression at a point, straight from what each node means."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
 
@@ -11,13 +11,14 @@ from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..language import RELATIONS, VARIABLES, Shorthand
+from ..language import RELATIONS, VARIABLES, Shorthand, children
 from .arithmetic import Arithmetic, Number, Rows, Undefined, Unknown, sign, whole
 
 MAX_TERMS = 2_000
+MAX_ORDER = 3
 ONE = Fraction(1)
 # A variable with its subscripts, such as (x, 1, 2). A plain symbol has none.
-Slot = tuple[Basic, *tuple[Fraction, ...]]
+Slot = tuple[Basic, *tuple[Fraction | int, ...]]
 Value = Number | Rows
 
 
@@ -39,19 +40,46 @@ def flat(value: Value) -> list[Number]:
     return [x for row in value for x in row] if isinstance(value, list) else [value]
 
 
+def order(node: sp.Derivative) -> int:
+    count = node.derivative_count
+    return int(count) if count.is_Integer else MAX_ORDER + 1
+
+
+def _square(rows: Rows) -> Rows:
+    if len(rows) != len(rows[0]):
+        raise Undefined
+    return rows
+
+
+class Heads(dict[Basic, frozenset[Basic]]):
+    """The symbols, arrays and matrices on which each expression depends."""
+
+    def __missing__(self, node: Basic) -> frozenset[Basic]:
+        own = [node] if isinstance(node, (*VARIABLES, sp.IndexedBase, sp.MatrixSymbol)) else []
+        self[node] = frozenset(own).union(*(self[child] for child in children(node)))
+        return self[node]
+
+
 @dataclass
 class Evaluator:
     math: Arithmetic
     lookup: Callable[[Slot], Number]
+    heads: Heads
     # Bound indices, and variables that a derivative has moved.
     local: dict[Slot, Number] = field(default_factory=dict)
-    # A derivative's step is 2**-step_bits. One inside another takes a far smaller one.
-    step_bits: int = 32
+    # How many derivatives stand around the expression.
+    depth: int = 0
     terms: list[int] = field(default_factory=lambda: [0])
+    # What does not depend on `moved` has the same value in `outer`, and is computed once there.
+    outer: "Evaluator | None" = None
+    moved: Basic | None = None
     values: dict[Basic, Value] = field(default_factory=dict, init=False)
 
-    def at(self, slot: Slot, value: Number, finer: int = 1) -> "Evaluator":
-        return replace(self, local={**self.local, slot: value}, step_bits=self.step_bits * finer)
+    def at(self, slot: Slot, value: Number, deeper: int = 0) -> "Evaluator":
+        local, depth = {**self.local, slot: value}, self.depth + deeper
+        return Evaluator(
+            self.math, self.lookup, self.heads, local, depth, self.terms, self, slot[0]
+        )
 
     def read(self, slot: Slot) -> Number:
         return self.local[slot] if slot in self.local else self.lookup(slot)
@@ -63,18 +91,20 @@ class Evaluator:
         subscripts = [self.number(part) for part in parts]
         if not all(isinstance(subscript, Fraction) for subscript in subscripts):
             raise Unknown
-        return (head, *subscripts)
+        return (head, *(k.numerator if k.denominator == 1 else k for k in subscripts))
 
     def number(self, expr: Expr) -> Number:
-        value = flat(self.value(expr))
-        if len(value) != 1:
+        first, *others = flat(self.value(expr))
+        if others:
             raise Unknown
-        return value[0]
+        return first
 
     def value(self, expr: Expr) -> Value:
-        if expr not in self.values:
-            self.values[expr] = self._value(expr)
-        return self.values[expr]
+        if self.outer and self.moved not in self.heads[expr]:
+            return self.outer.value(expr)
+        if (found := self.values.get(expr)) is None:
+            found = self.values[expr] = self._value(expr)
+        return found
 
     def _value(self, expr: Expr) -> Value:
         math, args = self.math, expr.args
@@ -99,11 +129,14 @@ class Evaluator:
                     if self.truth(condition):
                         return self.value(value)
                 raise Undefined
-            case sp.Derivative():
+            # An unknown function's values are drawn one by one, so they have no slope.
+            case sp.Derivative() if order(expr) <= MAX_ORDER and not expr.has(AppliedUndef):
                 return self._derivative(expr.expr, expr.variables)
-            case sp.Subs():
-                moved = {self.slot(v): self.number(p) for v, p in zip(*args[1:], strict=True)}
-                return replace(self, local={**self.local, **moved}).value(expr.expr)
+            case sp.Subs() if all(isinstance(v, sp.Symbol | sp.Indexed) for v in expr.variables):
+                inner = self
+                for variable, value in zip(expr.variables, expr.point, strict=True):
+                    inner = inner.at(self.slot(variable), self.number(value))
+                return inner.value(expr.expr)
             case sp.MatrixExpr() | MatrixElement() | sp.Trace() | sp.Determinant():
                 return self._matrix(expr)
             case sp.Function() | sp.Max() | sp.Min() | sp.UnevaluatedExpr():
@@ -176,7 +209,7 @@ class Evaluator:
                 if min(sign(top), sign(low), sign(add(k, ONE))) <= 0:
                     raise Unknown  # SymPy gives these a value by conventions of its own
                 return divide(gamma(top), gamma(low), *[gamma(add(k, ONE))] * (name == "binomial"))
-            case "polygamma" if sign(more[0]) > 0 and whole(x) >= 0:
+            case "polygamma" if sign(more[0]) > 0 and 0 <= whole(x) <= 20:
                 return math.monotone("psi", more[0], whole(x))
             case "cosh" | "sech":
                 value = math.monotone("cosh", abs(x))
@@ -202,7 +235,7 @@ class Evaluator:
         math = self.math
         match expr:
             case sp.MatrixSymbol():
-                return self._table(expr, lambda r, c: self.read((expr, Fraction(r), Fraction(c))))
+                return self._table(expr, lambda r, c: self.read((expr, r, c)))
             case sp.ImmutableMatrix():
                 return self._table(expr, lambda r, c: self.number(expr[r, c]))
             case sp.Identity():
@@ -212,7 +245,7 @@ class Evaluator:
             case sp.HadamardProduct():
                 return each(math.multiply, *map(self.value, expr.args))
             case sp.MatPow():
-                rows, times = self.value(expr.base), whole(self.number(expr.exp))
+                rows, times = _square(self.value(expr.base)), whole(self.number(expr.exp))
                 size = len(rows)
                 if times < 0:
                     wide = [row + unit for row, unit in zip(rows, _identity(size), strict=True)]
@@ -221,7 +254,7 @@ class Evaluator:
                         raise Undefined
                     rows = [row[size:] for row in reduced]
                 self._count(abs(times) * size)
-                return reduce(math.matrix_product, [rows] * abs(times), _identity(size))
+                return reduce(math.matrix_product, [rows] * abs(times) or [_identity(size)])
             case MatrixElement() | sp.Transpose() | sp.Trace() | sp.Determinant() | sp.DiagMatrix():
                 return self._of_rows(expr, self.value(expr.args[0]))
         raise Unknown
@@ -230,9 +263,9 @@ class Evaluator:
         if isinstance(expr, sp.Transpose):
             return [list(column) for column in zip(*rows, strict=True)]
         if isinstance(expr, sp.Trace):
-            return self.math.add(*(row[k] for k, row in enumerate(rows)))
+            return self.math.add(*(row[k] for k, row in enumerate(_square(rows))))
         if isinstance(expr, sp.Determinant):
-            return self.math.eliminate(rows, len(rows))[2]
+            return self.math.eliminate(_square(rows), len(rows))[2]
         if isinstance(expr, sp.DiagMatrix):
             return self._table(expr, lambda r, c: flat(rows)[r] if r == c else Fraction(0))
         row, column = (whole(self.number(place)) for place in expr.args[1:])
@@ -249,7 +282,7 @@ class Evaluator:
             return self._slope(slot, lambda moved: moved._derivative(expr, tuple(inner)))
 
         if isinstance(by, sp.MatrixSymbol):
-            return self._table(by, lambda r, c: flat(slope((by, Fraction(r), Fraction(c))))[0])
+            return self._table(by, lambda r, c: flat(slope((by, r, c)))[0])
         if by.is_integer or not isinstance(by, sp.Symbol | sp.Indexed | MatrixElement):
             raise Unknown
         return slope(self.slot(by))
@@ -257,12 +290,13 @@ class Evaluator:
     def _slope(self, slot: Slot, function: Callable[["Evaluator"], Value]) -> Value:
         """Enclose a derivative by difference quotients: from both sides, at two step sizes."""
         math, start = self.math, self.read(slot)
-        if self.step_bits * 3 > math.intervals.prec:
+        bits = math.step_bits * 3**self.depth  # one inside another takes a far smaller step
+        if bits * 3 > math.intervals.prec:
             raise Unknown
-        here = function(self.at(slot, start, 4))
-        steps = [side * ONE / 2 ** (self.step_bits * k // 2) for k in (2, 3) for side in (1, -1)]
+        here = function(self.at(slot, start, 1))
+        steps = [Fraction(side, 2 ** (bits * k // 2)) for k in (2, 3) for side in (1, -1)]
         try:
-            there = [function(self.at(slot, math.add(start, step), 4)) for step in steps]
+            there = [function(self.at(slot, math.add(start, step), 1)) for step in steps]
         except Undefined:
             raise Unknown from None  # the edge of the domain, where only one side exists
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from itertools import product
@@ -10,13 +11,16 @@ from random import Random
 import sympy as sp
 from sympy import Basic
 
-from ..language import ZERO, Comparison, declared_signs
+from ..language import ZERO, Comparison, declared_signs, walk
 from .arithmetic import Arithmetic, Number, Undefined, Unknown, possible_signs, sign
-from .evaluation import Evaluator, Slot, each, flat
+from .evaluation import Evaluator, Heads, Slot, each, flat
 
 REPAIRS = 40
-SIMPLE = [Fraction(x) for x in ("0", "1", "2", "-1", "3", "-2", "1/2")]
-ORDINARY = [Fraction(x) for x in ["2", "3", "5", "4", "-2", "-3", "-1", "1/2", "1/3", "3/2", "2/3", "1/4", "-1/2", "-5/2"]]
+SIMPLE = [Fraction(x) for x in (0, 1, 2, -1, 3, -2, "1/2")]
+ORDINARY = [Fraction(x) for x in (2, 3, 5, 4, -2, -3, -1)]
+ORDINARY += [Fraction(x) for x in ("1/2", "1/3", "3/2", "2/3", "1/4", "-1/2", "-5/2")]
+# A hypothesis, with a value for each index that it is stated for.
+Case = tuple[Comparison, tuple[int | Fraction, ...]]
 
 
 def allows(variable: Basic, value: Number) -> bool:
@@ -40,20 +44,49 @@ def allows(variable: Basic, value: Number) -> bool:
     return all(declared in (None, actual) for declared, actual in pairs)
 
 
+def _cases(hypotheses: tuple[Comparison, ...], places: set[int | Fraction]) -> Iterator[Case]:
+    """Each hypothesis at every subscript that can bear on the entries at `places`."""
+    if reach := max(map(_reach, hypotheses), default=0):  # y[i] < y[i + 1] links those between
+        if max(places) - min(places) + reach > 20:
+            raise Unknown
+        places = places.union(range(int(min(places)) - reach, int(max(places)) + reach + 1))
+    for hypothesis in hypotheses:
+        for choice in product(sorted(places), repeat=len(hypothesis.for_all)):
+            yield hypothesis, choice
+
+
+def _reach(hypothesis: Comparison) -> int:
+    """The largest c in a subscript i ± c, where the hypothesis is stated for all i."""
+    nodes = walk(hypothesis.left, hypothesis.right) if hypothesis.for_all else ()
+    subscripts = [i for node in nodes if isinstance(node, sp.Indexed) for i in node.indices]
+    split = [i.as_coeff_Add() for i in subscripts if i.has(*hypothesis.for_all)]
+    if not all(offset.is_Integer and index in hypothesis.for_all for offset, index in split):
+        raise Unknown
+    return max((abs(int(offset)) for offset, _ in split), default=0)
+
+
+@dataclass
 class Point:
     """Values for the slots, each drawn when it is first read."""
 
-    def __init__(
-        self, math: Arithmetic, seed: int, pool: list[Fraction], counts: dict[Basic, list[Fraction]]
-    ) -> None:
-        self.math, self.random, self.pool, self.counts = math, Random(seed), pool, counts
-        self.values: dict[Slot, Number] = {}
-        self.touched: dict[Slot, None] = {}
+    math: Arithmetic
+    heads: Heads
+    random: Random
+    pool: list[Fraction]
+    # Sizes and subscripts have small pools of their own.
+    counts: dict[Basic, list[Fraction]]
+    values: dict[Slot, Number] = field(default_factory=dict)
+    touched: dict[Slot, None] = field(default_factory=dict)
+    # Values at which an equation is known to hold, though intervals alone cannot show it.
+    roots: dict[Case, dict[Slot, Number]] = field(default_factory=dict)
 
     def evaluator(self) -> Evaluator:
         """A fresh evaluator, whose reads are recorded in `touched`."""
         self.touched = {}
-        return Evaluator(self.math, self._read)
+        return Evaluator(self.math, self._read, self.heads)
+
+    def unchanged(self, before: dict[Slot, Number]) -> bool:
+        return all(self.values[slot] is value for slot, value in before.items())
 
     def _read(self, slot: Slot) -> Number:
         self.touched[slot] = None
@@ -68,84 +101,108 @@ class Point:
                     return value
         raise Unknown
 
-    def _instances(self, hypothesis: Comparison, seen: list[Slot]) -> Iterator[dict[Slot, Number]]:
-        subscripts = {subscript for slot in seen for subscript in slot[1:]}
-        entries = sp.Tuple(hypothesis.left, hypothesis.right).atoms(sp.Indexed)
-        offsets = {int(i.as_coeff_Add()[0]) for entry in entries for i in entry.indices if i.is_Add}
-        places = sorted({s - offset for s in subscripts for offset in offsets | {0}})
-        for choice in product(places, repeat=len(hypothesis.for_all)):
-            yield {(index,): k for index, k in zip(hypothesis.for_all, choice, strict=True)}
-
-    def _gap(self, hypothesis: Comparison, local: dict[Slot, Number]) -> list[Number]:
+    def _gap(self, case: Case) -> list[Number]:
         """Numbers that all have the hypothesis's signs exactly when it holds."""
-        evaluator = self.evaluator()
-        evaluator.local = local
+        (hypothesis, choice), evaluator = case, self.evaluator()
+        for index, value in zip(hypothesis.for_all, choice, strict=True):
+            evaluator.local[(index,)] = Fraction(value)
         if hypothesis.definite:  # Sylvester's criterion
             rows = evaluator.value(hypothesis.left.arg)
             return [self.math.eliminate(rows[:k], k)[2] for k in range(1, len(rows) + 1)]
         left, right = evaluator.value(hypothesis.left), evaluator.value(hypothesis.right)
-        if hypothesis.signs == ZERO and isinstance(hypothesis.left, sp.Symbol):
-            # A variable that `_solve` set to an irrational value holds that very interval.
-            if getattr(left, "_mpi_", 0) == getattr(right, "_mpi_", 1):
-                return [Fraction(0)]
         return flat(each(lambda a, b: self.math.add(a, -b), left, right))
+
+    def _holds(self, case: Case) -> bool:
+        with suppress(Undefined, Unknown):
+            gap = self._gap(case)
+            if case in self.roots and self.unchanged(self.roots[case]):
+                return True
+            return all(sign(x) in case[0].signs for x in gap)
+        return False
 
     def honours(self, hypotheses: tuple[Comparison, ...], seen: list[Slot], repair: bool) -> bool:
         """Whether the hypotheses hold. To repair one, change only the values that it reads."""
-        cases = [(h, local) for h in hypotheses for local in self._instances(h, seen)]
-        for attempt in range(REPAIRS if repair else 1):
-            intact = True
-            for hypothesis, local in cases:
-                with suppress(Undefined, Unknown):
-                    if all(sign(x) in hypothesis.signs for x in self._gap(hypothesis, local)):
-                        continue
-                intact = False
-                if repair:
-                    self._repair(hypothesis, local, attempt)
-            if intact:
+        places = {k for slot in seen for k in slot[1:]} or {1}
+        general = any(hypothesis.for_all for hypothesis in hypotheses)
+        for attempt in range(REPAIRS):
+            intact, checked = True, set(places)
+            for case in _cases(hypotheses, checked):
+                holds = self._holds(case)
+                if general and not _reach(case[0]):  # what one reads, the others must hold for
+                    places.update(k for slot in self.touched for k in slot[1:])
+                if not holds and not repair:
+                    return False
+                if not holds:
+                    intact = False
+                    self._repair(case, attempt)
+            if intact and places == checked:
                 return True
         return False
 
-    def _repair(self, hypothesis: Comparison, local: dict[Slot, Number], attempt: int) -> None:
-        slots = list(self.touched)
+    def _repair(self, case: Case, attempt: int) -> None:
+        hypothesis, slots = case[0], [s for s in reversed(self.values) if s in self.touched]
         unknowns = [slot for slot in slots if slot[0] not in self.counts] or slots
-        if not slots:
-            return
-        if hypothesis.signs == ZERO and attempt % 2 == 0:
+        if hypothesis.definite and attempt % 8 != 7:  # a heavy diagonal makes a matrix definite
+            for slot in unknowns:
+                if len(slot) == 3 and slot[1] == slot[2]:
+                    self.values[slot] = abs(self.values[slot]) + 3
+        elif slots and attempt % 2 == 0 and (hypothesis.signs == ZERO or attempt > 2):
             chosen = self.random.choice(unknowns)[0]
-            with suppress(Undefined, Unknown):
-                self._solve(hypothesis, local, [slot for slot in unknowns if slot[0] == chosen])
-            return
-        wide = (
-            SIMPLE + ORDINARY + self.pool
-            if attempt % 4 == 1
-            else [Fraction(k) for k in (0, 1)] + self.pool
-        )
-        for slot in slots if attempt % 8 == 7 else unknowns:
-            if len(unknowns) == 1 or self.random.random() < 0.7:
-                small = self.counts.get(slot[0])
-                self.values[slot] = self._draw(
-                    slot[0], [*small, *SIMPLE[1:3], Fraction(4)] if small else wide
-                )
-
-    def _solve(self, hypothesis: Comparison, local: dict[Slot, Number], slots: list[Slot]) -> None:
-        """Move `slots` to where the equation would hold if it were linear in them."""
-        math, gap = self.math, partial(self._gap, hypothesis, local)
-        if isinstance(hypothesis.left, sp.Symbol) and slots == [(hypothesis.left,)]:
-            solution = {slots[0]: self.evaluator().number(hypothesis.right)}
+            moving = [slot for slot in unknowns if slot[0] == chosen]
+            for method in self._solve_linear, self._solve_by_secants:
+                before = dict(self.values)
+                with suppress(Undefined, Unknown):
+                    method(case, moving)
+                    if all(allows(chosen, self.values[s]) for s in moving) and self._holds(case):
+                        return
+                self.values.update(before)
         else:
-            base, columns = gap(), []
-            for slot in slots:
-                self.values[slot] += 1
-                try:
-                    columns.append([math.add(a, -b) for a, b in zip(gap(), base, strict=False)])
-                finally:
-                    self.values[slot] -= 1
-            system = [list(row) for row in zip(*columns, base, strict=False)]
-            rows, pivots, _ = math.eliminate(system, len(slots))
-            moves = zip(pivots, rows, strict=False)
-            solution = {slots[k]: math.add(self.values[slots[k]], -row[-1]) for k, row in moves}
-            if not all(isinstance(value, Fraction) for value in solution.values()):
-                return
-        if all(allows(slot[0], value) for slot, value in solution.items()):
-            self.values.update(solution)
+            wide = SIMPLE + ORDINARY + self.pool if attempt % 4 == 1 else SIMPLE[:2] + self.pool
+            for slot in slots if attempt % 8 == 7 else unknowns:
+                if len(unknowns) == 1 or self.random.random() < 0.7:
+                    small = self.counts.get(slot[0])
+                    pool = [*small, *SIMPLE[1:3], Fraction(4)] if small else wide
+                    self.values[slot] = self._draw(slot[0], pool)
+
+    def _gap_at(self, case: Case, slot: Slot, value: Number) -> list[Number]:
+        original, self.values[slot] = self.values[slot], value
+        try:
+            return self._gap(case)
+        finally:
+            self.values[slot] = original
+
+    def _solve_linear(self, case: Case, slots: list[Slot]) -> None:
+        """Move `slots` to where the hypothesis would hold if it were linear in them."""
+        math, base, target = self.math, self._gap(case), max(case[0].signs, key=abs)
+        moved = [self._gap_at(case, slot, math.add(self.values[slot], SIMPLE[1])) for slot in slots]
+        system = [
+            [*(math.add(x, -here) for x in there), math.add(Fraction(target), -here)]
+            for here, *there in zip(base, *moved, strict=False)
+        ]
+        rows, pivots, _ = math.eliminate(system, len(slots))
+        for column, row in zip(pivots, rows, strict=False):
+            if not isinstance(row[-1], Fraction):
+                raise Unknown
+            self.values[slots[column]] = math.add(self.values[slots[column]], row[-1])
+
+    def _solve_by_secants(self, case: Case, slots: list[Slot]) -> None:
+        """Enclose a root of one equation in one slot."""
+        math, slot = self.math, slots[0]
+        if case[0].signs != ZERO or len(self._gap(case)) > 1:
+            raise Unknown
+        gap, width = partial(self._gap_at, case, slot), Fraction(2**20, 2**math.intervals.prec)
+        x = math.middle(self.values[slot])
+        step, height = Fraction(1, 8), math.middle(gap(x)[0])
+        for _ in range(24):
+            x, last = math.middle(x + step), height
+            height = math.middle(gap(x)[0])
+            if height == last or abs(step := step * height / (last - height)) < width / 2:
+                break
+        self.values[slot] = x.limit_denominator(100)
+        # An expression that has a value on the whole of an interval is continuous there.
+        if not self._holds(case) and sign(gap(x - width)[0]) * sign(gap(x + width)[0]) < 0:
+            self.values[slot] = math.interval(x) + math.interval(width) * math.intervals.mpf(
+                [-1, 1]
+            )
+            self._gap(case)
+            self.roots[case] = {read: self.values[read] for read in self.touched}

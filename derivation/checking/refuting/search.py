@@ -1,17 +1,20 @@
 """Look for a counterexample, and make the one that is found as plain as possible."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from random import Random
 
 import sympy as sp
 from sympy import Basic, Expr
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..inputs import free_variables
-from ..language import Comparison, walk
+from ..language import ZERO, Comparison, matrix_sizes, walk
 from .arithmetic import Arithmetic, Undefined, Unknown, possible_signs
-from .evaluation import Slot, Value, each, flat
+from .evaluation import MAX_ORDER, Heads, Slot, Value, each, flat, order
 from .points import ORDINARY, SIMPLE, Point, allows
 
 _LARGE = [Fraction(x) for x in (10, -10, 50, -50, 10**4, -(10**4), "1/100", "-1/100", "9/10")]
@@ -59,17 +62,11 @@ class Search:
         nodes = list(walk(*sides))
         numbers = [Fraction(node.p, node.q) for node in nodes if isinstance(node, sp.Rational)]
         bits = max((max(abs(x.numerator), x.denominator).bit_length() for x in numbers), default=0)
-        order = sum(len(node.variables) for node in nodes if isinstance(node, sp.Derivative))
-        self.math = _arithmetic(min(4096, 128 * (1 + bits // 32) * 4 ** min(max(order - 1, 0), 2)))
+        self.order = min(_nesting(nodes), MAX_ORDER)
+        self.fineness, self.heads = min(1 + bits // 32, 32), Heads()
         self.landmarks = [s * x + k for x in numbers[:20] for s in (1, -1) for k in (-1, 0, 1)]
-        self.sizes = _variables(
-            *(limit[1:] for n in nodes if isinstance(n, sp.Sum | sp.Product) for limit in n.limits),
-            *(
-                node.shape
-                for node in nodes
-                if isinstance(node, sp.MatrixSymbol | sp.Identity | sp.ZeroMatrix | sp.OneMatrix)
-            ),
-        )
+        ranges = [r for node in nodes if isinstance(node, sp.Sum | sp.Product) for r in node.limits]
+        self.sizes = _variables(*(r[1:] for r in ranges), matrix_sizes(*sides))
         entries = (node for node in nodes if isinstance(node, sp.Indexed | MatrixElement))
         self.subscripts = _variables(*(entry.args[1:] for entry in entries))
         # Whether any point was found at which the hypotheses hold.
@@ -79,11 +76,23 @@ class Search:
         for seed in rounds:
             point = self._point(seed)
             if failure := self._test(point, repair=True):
-                return self._report(point, self._shrink(point, failure))
+                failure = self._shrink(point, failure)
+                if self.order:  # a difference quotient misses what is narrower than its step
+                    point = replace(point, math=self._math(max(8 // self.order**2, 1)))
+                    failure = self._test(point, repair=False)
+                if failure:
+                    return self._report(point, failure)
         return None
 
+    def _math(self, finer: int = 1) -> Arithmetic:
+        step_bits = 32 * self.fineness * finer
+        return _arithmetic(min(4 * step_bits * 3 ** max(self.order - 1, 0), 8192), step_bits)
+
     def _point(self, seed: int) -> Point:
-        pools = (ORDINARY, SIMPLE + ORDINARY, SIMPLE, self.landmarks + SIMPLE, _LARGE + ORDINARY)
+        extreme = [self.landmarks + SIMPLE, _LARGE + ORDINARY]
+        if self.order:  # no step of a difference quotient is fine enough for exp(10000)
+            extreme[1] = [x for x in extreme[1] if abs(x) <= 50]
+        pools = (ORDINARY, SIMPLE + ORDINARY, SIMPLE, *extreme)
         counts = {
             index: [Fraction(k) for k in (1, 2, 3, 0)[: 2 + seed]] for index in self.subscripts
         }
@@ -95,7 +104,7 @@ class Search:
             else:
                 choices = [0, 1, 1, 2, 2, 3, 4]
             counts[size] = [Fraction(k) for k in choices]
-        return Point(self.math, seed, pools[seed % 5], counts)
+        return Point(self._math(), self.heads, Random(seed), pools[seed % 5], counts)
 
     def _sides(self, point: Point) -> _Failure:
         evaluator, values = point.evaluator(), list[Value | None]()
@@ -116,20 +125,22 @@ class Search:
                 seen, before = list(point.touched), dict(point.values)
                 if not point.honours(self.hypotheses, seen, repair):
                     return None
-                if all(point.values[slot] is value for slot, value in before.items()):
+                if point.unchanged(before):
                     self.witnessed = True
-                    return found if found and self._fails(found) else None
+                    return found if found and self._fails(point.math, found) else None
         except Unknown:
             pass
         return None
 
-    def _fails(self, found: _Failure) -> bool:
+    def _fails(self, math: Arithmetic, found: _Failure) -> bool:
         if found.left is None or found.right is None:
             return found.left is not found.right
         try:
-            gaps = each(lambda a, b: self.math.add(a, -b), found.left, found.right)
+            gaps = each(lambda a, b: math.add(a, -b), found.left, found.right)
         except Undefined:
             return True  # the shapes differ
+        if len(flat(gaps)) > 1 and self.claim.signs != ZERO:
+            raise Unknown  # matrices have no sign
         return any(not possible_signs(gap) & self.claim.signs for gap in flat(gaps))
 
     def _shrink(self, point: Point, failure: _Failure) -> _Failure:
@@ -151,42 +162,42 @@ class Search:
 
     def _report(self, point: Point, failure: _Failure) -> Counterexample:
         values: dict[Expr, Expr] = {}
-        for head, *subscripts in sorted(
+        for slot in sorted(
             failure.slots, key=lambda s: (s[0] not in self.sizes, len(s), str(s[0]), s[1:])
         ):
-            if isinstance(head, sp.MatrixSymbol):
-                values[head] = self._exact(point.evaluator().value(head), 6)
-            else:
-                parts = tuple(map(sp.Rational, subscripts))
-                name = (
-                    head[parts]
-                    if isinstance(head, sp.IndexedBase)
-                    else head(*parts)
-                    if parts
-                    else head
-                )
-                values[name] = self._exact(point.values[(head, *subscripts)], 6)
-        digits = 6
+            name, parts = slot[0], tuple(map(sp.Rational, slot[1:]))
+            if isinstance(name, sp.MatrixSymbol):
+                values[name] = _shown(point.math, point.evaluator().value(name), 6)
+                continue
+            if parts:
+                name = name[parts] if isinstance(name, sp.IndexedBase) else name(*parts)
+            values[name] = _shown(point.math, point.values[slot], 6)
+        digits, sides = 6, (failure.left, failure.right)
         while True:  # enough digits to show the difference
-            left, right = (
-                None if v is None else self._exact(v, digits) for v in (failure.left, failure.right)
-            )
-            if digits > self.math.intervals.dps or not _look_alike(left, right, digits):
+            left, right = (None if v is None else _shown(point.math, v, digits) for v in sides)
+            if digits > point.math.intervals.dps or not _look_alike(left, right, digits):
                 return Counterexample(values, left, right)
             digits *= 2
 
-    def _exact(self, value: Value, digits: int) -> Expr:
-        if isinstance(value, list):
-            return sp.ImmutableMatrix([[self._exact(x, digits) for x in row] for row in value])
-        if (
-            isinstance(value, Fraction)
-            and max(abs(value.numerator), value.denominator) < 10**digits
-        ):
-            return sp.Rational(value)
-        value = self.math.interval(value)
-        if 0 in value:
-            return sp.Float(0)
-        return sp.Float(self.math.floats.make_mpf(value.mid._mpi_[0]), digits)
+
+def _shown(math: Arithmetic, value: Value, digits: int) -> Expr:
+    """A short fraction if the value is one, as far as the precision can tell; else a decimal."""
+    if isinstance(value, list):
+        return sp.ImmutableMatrix([[_shown(math, x, digits) for x in row] for row in value])
+    enclosure = math.interval(value)
+    if not isinstance(value, Fraction) and enclosure.delta < 1e-20:
+        with suppress(Unknown):
+            near = math.middle(value).limit_denominator(10**4)
+            value = near if 0 in possible_signs(math.add(value, -near)) else value
+    if isinstance(value, Fraction) and max(abs(value.numerator), value.denominator) < 10**digits:
+        return sp.Rational(value)
+    return sp.Float(math.floats.make_mpf(enclosure.mid._mpi_[0]), digits)
+
+
+def _nesting(nodes: Iterable[Basic]) -> int:
+    """The most derivatives that are taken of any one part."""
+    found = (node for node in nodes if isinstance(node, sp.Derivative))
+    return max((order(node) + _nesting(walk(node.expr)) for node in found), default=0)
 
 
 def _undefined(failure: _Failure) -> bool:
