@@ -1,0 +1,137 @@
+"""The normal equations, checked, and their solution in exact rational arithmetic."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache, reduce
+from math import lcm
+from numbers import Rational
+from operator import mul
+from typing import Any
+
+import sympy as sp
+from sympy.polys.matrices import DomainMatrix
+
+from .chain import Chain
+from .checking import InputError
+from .checking.language import evaluating
+from .nodes import Named, SquaredNorm
+from .notation import Theta, X, Y, d, half
+from .writing import plus, times
+
+MAX_EXPONENT = 5_000
+Best = sp.MatrixSymbol("thetahat", d, 1)
+normal_equations = sp.Eq(sp.MatMul(X.T, X, Best), sp.MatMul(X.T, Y), evaluate=False)
+
+
+def half_squared(column: sp.MatrixExpr) -> sp.Expr:
+    return times(half, SquaredNorm(column))
+
+
+@evaluating
+def J(theta: sp.MatrixExpr) -> Named:
+    return Named("J(#)", half_squared(Y - X * theta), theta)
+
+
+@cache
+@evaluating
+def global_minimum() -> Chain:
+    """Any solution of the normal equations minimises J. This needs no inverse."""
+    step = sp.MatMul(X, Theta - Best)
+    cross = sp.Trace(sp.MatMul(sp.Transpose(Theta - Best), X.T, Y - X * Best))
+    return (
+        Chain(J(Theta))
+        .assume(normal_equations, "normal equations")
+        .equals(plus(J(Best), times(-1, cross), half_squared(step)), "expand about the solution")
+        .equals(plus(J(Best), half_squared(step)), "the middle term is zero")
+    )
+
+
+def _exact(value: Any, place: str) -> Fraction:
+    try:
+        if isinstance(value, str) and "/" not in value:
+            value = Decimal(value)
+        if (
+            isinstance(value, Decimal)
+            and value.is_finite()
+            and abs(value.adjusted()) > MAX_EXPONENT
+        ):
+            raise InputError(f"{place} is past the limit of 10 to the power ±{MAX_EXPONENT}.")
+        if isinstance(value, Rational):
+            return Fraction(int(value.numerator), int(value.denominator))
+        if isinstance(value, sp.Float):
+            return _exact(sp.Rational(value), place)
+        return Fraction(value) if isinstance(value, str) else Fraction(*value.as_integer_ratio())
+    except InputError:
+        raise
+    except (ArithmeticError, AttributeError, ValueError):
+        raise InputError(f"{place} is {value!r}, which is not a finite number.") from None
+
+
+def _items(values: Any, name: str) -> list[Any]:
+    if hasattr(values, "to_numpy"):  # iterating over a data frame would give its column names
+        values = values.to_numpy(dtype=object)
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    if isinstance(values, str | bytes | Mapping | set) or not isinstance(values, Iterable):
+        raise InputError(f"{name} must be a sequence, but it is {values!r}. X is a list of rows.")
+    if not (items := list(values)):
+        raise InputError(f"{name} is empty.")
+    return items
+
+
+@evaluating
+def exact_least_squares(X: object, y: object) -> list[sp.Rational]:
+    """Minimise ½‖y − Xθ‖² with no rounding, by solving the checked normal equations.
+
+    Args:
+        X: One row for each sample. Entries may be integers, fractions, decimal strings such as
+            `"0.1"`, or floats, which count at their binary value. NumPy arrays work too.
+        y: One label for each row.
+
+    Returns:
+        The coefficients, as SymPy rationals.
+
+    Raises:
+        InputError: If the input is empty, ragged, not finite, or rank-deficient.
+    """
+    rows = [_items(row, f"X[{r}]") for r, row in enumerate(_items(X, "X"))]
+    labels = [v[0] if isinstance(v, list) and len(v) == 1 else v for v in _items(y, "y")]
+    width = len(rows[0])
+    for r, row in enumerate(rows):
+        if len(row) != width:
+            raise InputError(f"X is ragged: X[0] has {width} entries and X[{r}] has {len(row)}.")
+    if len(labels) != len(rows):
+        raise InputError(
+            f"X has {len(rows)} rows but y has {len(labels)} entries: the lengths must match."
+        )
+    design = [[_exact(v, f"X[{r}][{c}]") for c, v in enumerate(row)] for r, row in enumerate(rows)]
+    target = [[_exact(value, f"y[{r}]")] for r, value in enumerate(labels)]
+    return _solve(design, target)
+
+
+def _solve(design: list[list[Fraction]], target: list[list[Fraction]]) -> list[sp.Rational]:
+    # Whole numbers multiply far faster than fractions, so scale each matrix, and θ̂ back.
+    scales = [lcm(*(v.denominator for row in rows for v in row)) for rows in (design, target)]
+    features, labels = (
+        DomainMatrix.from_list(
+            [[v.numerator * (scale // v.denominator) for v in row] for row in rows], sp.ZZ
+        )
+        for rows, scale in zip((design, target), scales, strict=True)
+    )
+    values = {X: features, X.T: features.transpose(), Y: labels}
+    (equation,) = global_minimum().assumptions
+    left, right = (
+        reduce(mul, (values[f] for f in side.args if f != Best)) for side in equation.args
+    )
+    solved, denominator, pivots = left.hstack(right).rref_den()
+    width = left.shape[1]
+    if dependent := sorted(set(range(width)) - set(pivots)):
+        raise InputError(
+            f"X is rank-deficient: it has {width} columns but rank {len(pivots)}, so many θ fit "
+            f"equally well. Column {dependent[0]} (from 0) is zero or a combination of earlier ones."
+        )
+    return [
+        sp.Rational(int(row[-1]) * scales[0], int(denominator) * scales[1])
+        for row in solved.to_list()
+    ]

@@ -1,0 +1,131 @@
+"""The values that an observation can take, and the total probability over them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import mpmath
+import sympy as sp
+from sympy import Basic, Expr, S
+
+from .checking import InputError
+from .checking.inputs import exact
+from .checking.language import raw
+from .integrals import TOLERANCE, quadrature, trial_values
+from .writing import evaluated, mentions, substitute
+
+
+class DensityError(InputError):
+    """The expression is not a density from which a loss follows. The message says why."""
+
+
+@dataclass(frozen=True)
+class Support:
+    """The reals between `low` and `high`, or the integers from one to the other."""
+
+    y: sp.Symbol
+    low: Expr
+    high: Expr
+    discrete: bool
+
+    @property
+    def conditions(self) -> tuple[Basic, ...]:
+        """What `y` satisfies beyond its own assumptions. An end of an interval has no mass."""
+        above, below = (sp.Ge, sp.Le) if self.discrete else (sp.Gt, sp.Lt)
+        bounds = [(above, self.low), (below, self.high)]
+        found = (relation(self.y, end) for relation, end in bounds if not end.is_infinite)
+        return tuple(condition for condition in found if condition is not S.true)
+
+    def mass(self, density: Expr) -> Expr:
+        node = raw(
+            sp.Sum if self.discrete else sp.Integral, density, sp.Tuple(self.y, self.low, self.high)
+        )
+        node.is_commutative = True
+        return node
+
+    def __str__(self) -> str:
+        return f"the {'integers' if self.discrete else 'reals'} from {self.low} to {self.high}"
+
+
+def _moving(prediction: Basic) -> DensityError:
+    return DensityError(
+        f"The support moves with the prediction {prediction}, as for uniform or Pareto noise. The "
+        "likelihood is then 0 for some predictions, so it gives a constraint and not a loss."
+    )
+
+
+def _stated(y: sp.Symbol, support: object) -> tuple[Expr, Expr, bool]:
+    if isinstance(support, tuple) and len(support) == 2:
+        return exact(support[0]), exact(support[1]), bool(y.is_integer)
+    region = sp.FiniteSet(*support) if isinstance(support, set | list | range) else exact(support)
+    if isinstance(region, sp.Interval):
+        if y.is_integer:
+            low = sp.floor(region.start) + 1 if region.left_open else sp.ceiling(region.start)
+            return (
+                low,
+                sp.ceiling(region.end) - 1 if region.right_open else sp.floor(region.end),
+                True,
+            )
+        return region.start, region.end, False
+    if isinstance(region, sp.Range) and region.step == 1:
+        return region.start, region.stop - 1, True
+    if region in (S.Naturals, S.Naturals0, S.Integers):
+        return region.inf, sp.oo, True
+    whole = isinstance(region, sp.FiniteSet) and all(value.is_Integer for value in region)
+    if whole and len(region) == region.sup - region.inf + 1:
+        return region.inf, region.sup, True
+    raise DensityError(
+        f"The support {support} must be an interval or a run of consecutive integers."
+    )
+
+
+def find_support(
+    density: Expr, y: sp.Symbol, prediction: sp.Symbol, stated: object
+) -> tuple[Expr, Support]:
+    """The density where it is not zero, and that region."""
+    step = 1 if y.is_integer else 0
+    low = S(step) if y.is_positive else S.Zero if y.is_nonnegative else -sp.oo
+    high = S(-step) if y.is_negative else S.Zero if y.is_nonpositive else sp.oo
+    low, high, discrete = (low, high, bool(step)) if stated is None else _stated(y, stated)
+    for factor in sp.Mul.make_args(density):
+        if isinstance(factor, sp.Heaviside):
+            value, region = S.One, factor.args[0] > 0
+        elif (
+            isinstance(factor, sp.Piecewise)
+            and len(factor.args) == 2
+            and 0 in (factor.args[0][0], factor.args[1][0])
+        ):
+            (first, condition), (second, _) = factor.args
+            value, region = (first, condition) if second == 0 else (second, ~condition)
+        else:
+            continue
+        if mentions(region, prediction):
+            raise _moving(prediction)
+        if region.free_symbols == {y}:
+            start, end, _ = _stated(y, region.subs(y, sp.Dummy(real=True)).as_set())
+            low, high, density = (
+                sp.Max(low, start),
+                sp.Min(high, end),
+                substitute(density, {factor: value}),
+            )
+    if mentions(sp.Tuple(low, high), prediction):
+        raise _moving(prediction)
+    return density, Support(y, low, high, discrete)
+
+
+def require_unit_mass(density: Expr, support: Support, given: Sequence[Basic]) -> None:
+    """Refuse a density whose mass, found numerically at a few parameter values, is not 1."""
+    mass = support.mass(evaluated(density))
+    for values in trial_values(mass, given):
+        try:
+            found = quadrature(mass, values)
+        except (ArithmeticError, NameError, ValueError) as error:
+            raise DensityError(
+                f"The mass of {density} cannot be computed at {values}: {error}"
+            ) from error
+        if not abs(found - 1) <= TOLERANCE:
+            at = ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
+            raise DensityError(
+                f"The mass of {density} over {support} is {mpmath.nstr(found, 8)} at {at}, not 1. "
+                "Correct its constant, or state its range with support=. "
+                "(sympy.stats.density can drop the range silently.)"
+            )
