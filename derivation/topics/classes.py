@@ -1,0 +1,67 @@
+"""Losses for class labels."""
+
+from typing import Any
+
+from sympy import Derivative, Eq, IndexedBase, Symbol, exp, log
+
+from derivation import Chain, Named, as_written, derive_loss, numpy_function
+from derivation.notation import j, k, score
+from derivation.writing import multiplied, summed
+
+label = Symbol("y", integer=True, nonnegative=True)
+K, c = Symbol("K", integer=True, positive=True), Symbol("c", integer=True, positive=True)
+y, z = IndexedBase("y", integer=True, nonnegative=True), IndexedBase("z", real=True)
+shift = Symbol("m", real=True)
+
+with as_written():
+    p = Named("p(#)", 1 / (1 + exp(-score)), score)
+    sigmoid = Chain(p).by_definition("sigmoid")
+    bernoulli = derive_loss(
+        p**label * (1 - p) ** (1 - label), label, score, support={0, 1}, integrate=True
+    )
+    by_score = Chain(bernoulli.written_loss).equals(
+        log(1 + exp(score)) - label * score, "in terms of the score"
+    )
+
+    def softmax(index: Symbol) -> Named:
+        return Named("p_{#}", exp(z[index]) / summed(exp(z[j]), j, K), index)
+
+    one_hot = Eq(summed(y[k], k, K), 1)
+    probabilities = (
+        Chain(softmax(k))
+        .by_definition("softmax")
+        .then(Chain(summed(softmax(k), k, K)).equals(1, "total probability"))
+    )
+    f = Named(r"f(# \mid #)", multiplied(softmax(k) ** y[k], k, K), y, z)
+    categorical = (
+        Chain(f)
+        .by_definition("categorical")
+        .then(
+            Chain(-log(f))
+            .equals(-summed(y[k] * log(softmax(k)), k, K), "log of a product")
+            .assume(one_hot, "one-hot label")
+            .equals(
+                log(summed(exp(z[k] - shift), k, K)) - summed(y[k] * (z[k] - shift), k, K),
+                "shift the scores",
+            )
+        )
+    )
+    categorical_gradient = (
+        Chain(Derivative(-log(f), z[c]), given=[one_hot, c <= K])
+        .equals(softmax(c) - y[c], "differentiate")
+        .equals(exp(z[c] - shift) / summed(exp(z[j] - shift), j, K) - y[c], "shift the scores")
+    )
+
+_loss, _gradient = (
+    numpy_function(chain.result, y, z, shift) for chain in (categorical, categorical_gradient)
+)
+
+
+def softmax_loss(labels: Any, scores: Any) -> Any:
+    """Softmax cross-entropy of arrays with one one-hot row, and one row of scores, a sample."""
+    return _loss(labels, scores, scores.max(axis=-1, keepdims=True))[..., 0]
+
+
+def softmax_gradient(labels: Any, scores: Any) -> Any:
+    """The derivative of `softmax_loss` by each score."""
+    return _gradient(labels, scores, scores.max(axis=-1, keepdims=True))

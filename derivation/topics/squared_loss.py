@@ -1,0 +1,72 @@
+"""From normal noise to the squared loss."""
+
+from sympy import Abs, Derivative, Symbol, exp, pi
+
+from derivation import Chain, Named, as_written, derive_loss
+from derivation.likelihood import conditional
+from derivation.nodes import Normal
+from derivation.notation import half, i, k, label, linear, n, prediction, sigma, theta, total, y
+from derivation.writing import substitute, summed
+
+from . import background
+
+with as_written():
+    y_hat = Named(r"\hat{y}^{(#)}", linear, i)
+    error = Named(r"\varepsilon^{(#)}", y[i] - y_hat, i)
+    model = (
+        Chain(y_hat)
+        .by_definition("prediction")
+        .then(Chain(error).by_definition("error"))
+        .then(Chain(y[i]).equals(linear + error, "solve for the label"))
+    )
+
+    noise = Chain(error).assume(Normal(error, 0, sigma**2), "normal noise")
+
+    f_error = Named(
+        "f(#)", substitute(background.density, {background.x: error, background.mu: 0}), error
+    )
+    error_density = Chain(substitute(background.f, {background.x: error, background.mu: 0})).equals(
+        f_error.meaning, "mean zero"
+    )
+
+    jacobian = Abs(Derivative(error, y[i]))
+    label_density = (
+        Chain(conditional(f_error * jacobian, y[i], linear))
+        .cite("change of variable")
+        .equals(f_error, "the Jacobian is 1")
+        .equals(substitute(f_error.meaning, {error: y[i] - linear}), "put in the error")
+    )
+
+    # From here on, the path is the one that every density takes.
+    density = substitute(label_density.result, {y[i]: label, linear: prediction})
+    normal = derive_loss(density, label, prediction, scale=1 / sigma**2, model=linear)
+
+    J = Named("J(#)", normal.optimum.result.objective, theta)
+    loss = (
+        Chain(J)
+        .by_definition("the loss")
+        .equals(
+            total(substitute(background.loss, {label: y[i], prediction: y_hat})),
+            "sum of squared losses",
+        )
+    )
+
+    level = Symbol("theta", real=True)
+    mean = Named(r"\bar{y}", 1 / n * summed(y[k], k, n))
+    exercise_mean = (
+        Chain(mean)
+        .by_definition("the mean")
+        .then(
+            Chain(substitute(J.meaning, {linear: level}))
+            .equals(
+                half * total((y[i] - mean) ** 2) + n / 2 * (mean - level) ** 2,
+                "expand about the mean",
+            )
+            .at_least(half * total((y[i] - mean) ** 2), "a square is not negative")
+        )
+    )
+
+    L = normal.likelihood.lines[0].left
+    exercise_exponential = Chain(L).equals(
+        (2 * pi * sigma**2) ** (-n / 2) * exp(-(J / sigma**2)), "add the exponents"
+    )
