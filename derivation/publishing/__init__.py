@@ -1,0 +1,1 @@
+"""Chains as web pages. Only `plugin` knows MkDocs."""

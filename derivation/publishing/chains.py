@@ -1,0 +1,108 @@
+"""A chain as HTML: each line with its number, its kind and its reason."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from html import escape
+
+from sympy import Basic
+
+from ..chain import Chain
+from ..checking import Counterexample
+from ..lines import Line
+from ..nodes import FreeOf
+from ..printing import latex
+from . import typeset
+from .page import Page, PublishError
+
+_SHORT_LEFT_SIDE = 50
+_latex = lru_cache(maxsize=4096)(latex)
+
+
+def chain_html(chain: Chain, name: str, reasons: Mapping[str, str], source: str, page: Page) -> str:
+    """`reasons` holds the page's words for each reason in the chain. `source` is HTML."""
+    if not chain.lines:
+        raise PublishError("this chain has no lines")
+    keys = [line.reason for line in chain.lines]
+    if (reasons or page.translated) and (absent := [key for key in keys if not reasons.get(key)]):
+        raise PublishError(
+            f'the step "{absent[0]}" has no reason in this language ({page.language})'
+        )
+    if unused := [key for key in reasons if key not in keys]:
+        raise PublishError(f'there is no step "{unused[0]}"; the steps are {keys}')
+
+    runs: list[list[Line]] = []
+    for line in chain.lines:
+        runs[-1].append(line) if line.continues and runs else runs.append([line])
+    parts = []
+    if chain.given:
+        given = page.label("comma").join(_symbols(condition) for condition in chain.given)
+        parts.append(
+            page.defer(
+                f'<p class="chain-given">{page.label("given")}{page.label("colon")}{given}</p>'
+            )
+        )
+    for run in runs:
+        aligned = len(run) > 1 and len(run[0].sides[0]) < _SHORT_LEFT_SIDE
+        steps = "".join(_step(line, name, reasons, page) for line in run)
+        parts.append(f'<div class="run{" aligned" * aligned}">{steps}</div>')
+    summary = f"<summary>{page.label('source')}</summary>"
+    parts.append(page.defer(f'<details class="chain-source">{summary}{source}</details>'))
+    return f'<div class="chain">{"".join(parts)}</div>'
+
+
+def copy_button(page: Page) -> str:
+    labels = f'title="{page.label("copy")}" data-copied="{page.label("copied")}"'
+    return f'<button class="copy-latex" type="button" {labels}>LaTeX</button>'
+
+
+def _symbols(expr: Basic) -> str:
+    return typeset.mathml(_latex(expr))
+
+
+def _step(line: Line, name: str, reasons: Mapping[str, str], page: Page) -> str:
+    page.lines += 1
+    anchor, (left, right) = page.anchor(f"{name} {line.reason}"), line.sides
+    try:
+        formula = (
+            f'<div class="formula"><span class="lhs">{typeset.display(left) if left else ""}</span>'
+            f'<span class="rhs">{typeset.display(right, line.left is not None)}</span></div>'
+            f'<div class="step-margin"><a href="#{anchor}">({page.lines})</a>{copy_button(page)}</div>'
+        )
+        reason = typeset.words(reasons[line.reason], page) if reasons else escape(line.reason)
+        notes = _conditions(line.conditions, page) + _counterexample(line.counterexample, page)
+    except PublishError as error:
+        raise PublishError(f'in the step "{line.reason}", {error}') from error
+    kind = page.defer(f'<span class="step-kind">{page.label(line.kind)}</span>')
+    return (
+        f'<div class="step {line.kind}{" continues" * line.continues}" id="{anchor}">{page.defer(formula)}'
+        f'<p class="step-reason">{kind} {reason}{page.defer(notes)}</p></div>'
+    )
+
+
+def _note(label: str, text: str, page: Page) -> str:
+    return f'<span class="step-note">{page.label(label)}{page.label("colon")}{text}{page.label("stop")}</span>'
+
+
+def _conditions(conditions: Sequence[Basic], page: Page) -> str:
+    def text(condition: Basic) -> str:
+        if not isinstance(condition, FreeOf):
+            return _symbols(condition)
+        part, *parameters = (_symbols(arg) for arg in condition.args)
+        return page.label("free of").format(part, page.label("comma").join(parameters))
+
+    return (
+        _note("also", page.label("semicolon").join(map(text, conditions)), page)
+        if conditions
+        else ""
+    )
+
+
+def _counterexample(found: Counterexample | None, page: Page) -> str:
+    if found is None:
+        return ""
+    values = (typeset.mathml(f"{_latex(k)} = {_latex(v)}") for k, v in found.values.items())
+    sides = (
+        page.label("undefined") if v is None else _symbols(v) for v in (found.left, found.right)
+    )
+    parts = [page.label("comma").join(values), page.label("sides").format(*sides)]
+    return _note("counterexample", page.label("semicolon").join(filter(None, parts)), page)

@@ -1,0 +1,73 @@
+"""Read Python source: the statements behind a chain, and what a module imports."""
+
+import ast
+import importlib.util
+import textwrap
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from ..chain import Chain
+
+
+def read(path: str | Path) -> str:
+    return importlib.util.decode_source(Path(path).read_bytes())
+
+
+@lru_cache(maxsize=256)
+def _statements(text: str) -> list[ast.stmt]:
+    """The simple statements of a module, at any depth."""
+    nodes = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.stmt))
+    return sorted(
+        (node for node in nodes if not hasattr(node, "body")), key=lambda node: node.lineno
+    )
+
+
+def imported_names(text: str, package: str) -> Iterator[str]:
+    """Every name that may be a module which `text` imports."""
+    for node in _statements(text):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from (base, *(f"{base}.{alias.name}" for alias in node.names))
+
+
+def _names(node: ast.stmt, context: type) -> set[str]:
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+
+@lru_cache(maxsize=1024)
+def _excerpt(text: str, numbers: frozenset[int], name: str) -> str:
+    """The statements on those lines or that assign `name`, and those that they draw on at once."""
+    statements, lines = _statements(text), text.split("\n")
+    chosen = {s for s in statements if any(s.lineno <= k <= (s.end_lineno or 0) for k in numbers)}
+    chosen.update([s for s in statements if name in _names(s, ast.Store)][-1:])
+    for statement in list(chosen):
+        earlier = [s for s in statements if s.lineno < statement.lineno]
+        for used in _names(statement, ast.Load) if name else ():
+            chosen.update([s for s in earlier if used in _names(s, ast.Store)][-1:])
+    spans = sorted({(s.lineno - 1, s.end_lineno) for s in chosen})
+    return "\n".join(textwrap.dedent("\n".join(lines[start:end])) for start, end in spans)
+
+
+@lru_cache(maxsize=1024)
+def highlighted(code: str) -> str:
+    return highlight(code, PythonLexer(), HtmlFormatter(cssclass="highlight", wrapcode=True))
+
+
+def source_html(chain: Chain, path: str, name: str) -> str:
+    """The code that made `chain`, which the module at `path` calls `name`."""
+    numbers: dict[str, set[int]] = {path: set()}
+    for file, number in (line.origin for line in chain.lines):
+        numbers.setdefault(file, set()).add(number)
+    excerpts = (
+        f"# {Path(file).name}\n{_excerpt(read(file), frozenset(found), name if file == path else '')}"
+        for file, found in numbers.items()
+        if Path(file).is_file()
+    )
+    return highlighted("\n\n".join(excerpts))

@@ -1,0 +1,112 @@
+site_name: Why the squared loss?
+site_description: Why the squared loss is the right loss, and when it is not. Every step is checked by SymPy.
+# The workflow that publishes the site sets this.
+site_url: !ENV [SITE_URL, null]
+
+theme:
+  name: material
+  font: false # the default comes from another host
+  icon:
+    logo: material/sigma
+  favicon: assets/favicon.svg
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.sections
+    - search.highlight
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Switch to dark mode }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Switch to light mode }
+
+extra_css: [assets/site.css]
+exclude_docs: |
+  snippets/
+  assets/screenshot.png
+
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - md_in_html
+  - pymdownx.details
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.snippets:
+      base_path: !relative $docs_dir
+      check_paths: true
+  - toc:
+      permalink: true
+      slugify: !!python/object/apply:pymdownx.slugs.slugify { kwds: { case: lower } }
+
+plugins:
+  - search:
+      # jieba marks the end of each Chinese word with a zero-width space.
+      separator: '[\s\u200b\u3000\-,:;!?()"/、。，．？！；：（）“”]+'
+      jieba_dict_user: docs/snippets/search-terms.txt
+  - derivation:
+      package: derivation.topics
+      check_links: true
+  - mkdocs-jupyter:
+      include: ["notebooks/*.md"]
+      # It would otherwise parse every page to see whether it is a notebook.
+      ignore: ["docs/*.md", "atlas/*.md", "reference/*.md", "snippets/*"]
+      execute: true
+      allow_errors: false
+  - i18n:
+      docs_structure: suffix
+      languages:
+        - { locale: en, name: English, default: true }
+        - locale: zh
+          name: 简体中文
+          site_name: 为什么是平方损失？
+          site_description: 为什么平方损失是正确的损失，它什么时候不是。每一步都经 SymPy 检验。
+          theme:
+            palette:
+              - toggle: { name: 切换到深色模式 }
+              - toggle: { name: 切换到浅色模式 }
+          nav_translations:
+            Home: 首页
+            Solving: 求解
+            Limits: 局限
+            Other losses: 其他损失
+            Notebooks: 笔记本
+            Reference: 参考
+
+nav:
+  - Home: index.md
+  - background.md
+  - derivation.md
+  - Solving:
+      - solving.md
+      - unknown-sigma.md
+  - Limits:
+      - classification.md
+      - mistakes.md
+      - questions.md
+  - Other losses:
+      - atlas/index.md
+      - atlas/robust.md
+      - atlas/classes.md
+      - atlas/counts.md
+      - atlas/variance.md
+      - atlas/priors.md
+      - atlas/your-own.md
+  - Notebooks:
+      - notebooks/real-data.md
+      - notebooks/longley.md
+      - notebooks/other-losses.md
+  - Reference:
+      - reference/checked.md
+      - reference/check-your-own.md
+      - reference/your-site.md
+      - reference/api.md
+      - reference/speed.md
+      - reference/contributing.md
