@@ -20,14 +20,8 @@ from .tactics import prove
 
 _ONE_BY_ONE = (S.One, S.One)
 # These can have a value where their side conditions fail, as Γ(−½) has, and no rule holds there.
-_PARTLY_COVERED = (
-    sp.gamma,
-    sp.polygamma,
-    sp.loggamma,
-    sp.beta,
-    CombinatorialFunction,
-    sp.Derivative,
-)
+_GAMMAS = sp.gamma | sp.polygamma | sp.loggamma | sp.beta | CombinatorialFunction
+_PARTLY_COVERED = _GAMMAS | sp.Derivative
 
 
 class Attempt:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
 from math import comb, lcm
-from typing import Any
+from typing import Any, TypeAlias
 
 from sympy import QQ, Add, Dummy, Expr, Mul, Poly, Rational, S
 
@@ -20,7 +20,7 @@ MAX_TERMS = 2_000
 MAX_WORK = 40_000
 MAX_BITS = 10_000
 
-Form = Expr
+Form: TypeAlias = Expr
 Factors = list[tuple[Form, Rational]]
 _identities = count()
 

@@ -56,17 +56,21 @@ def _product(parts: list[Expr], size: object) -> Expr:
     return raw(sp.MatMul, *parts) if size else mul(*parts)
 
 
+def _moves(expr: Expr, by: Expr) -> bool:
+    """Whether `expr` holds the symbol `by`, or the array or matrix of which `by` is an entry."""
+    return (by.args[0] if by.args else by) in walk(expr)
+
+
 def _slope(expr: Expr, by: Expr) -> Expr:
     """d expr / d by. The number 0 also stands for a zero matrix."""
-    owner = by.base if isinstance(by, sp.Indexed) else by.parent if by.args else by
-    if owner not in walk(expr):
+    if not _moves(expr, by):
         return S.Zero
     expr = define(expr)
     size, args = shape(expr), expr.args
     if isinstance(expr, sp.Symbol):
         return S.One
     if isinstance(expr, sp.Indexed):
-        if expr.base != owner or expr.rank != by.rank:
+        if not by.is_Indexed or expr.base != by.base or expr.rank != by.rank:
             raise OutOfScope(f"there is no rule for the derivative of {expr} by {by}")
         pairs = zip(expr.indices, by.indices, strict=True)
         return mul(*(raw(sp.KroneckerDelta, a, b) for a, b in pairs))
@@ -74,6 +78,8 @@ def _slope(expr: Expr, by: Expr) -> Expr:
         return _slope(derivative(expr), by)
     if isinstance(expr, sp.Add):
         return _sum([_slope(term, by) for term in args], size)
+    if isinstance(expr, sp.Mul | sp.Pow) and not size and (lifted := _lift_cases(expr, by)):
+        return _slope_by_cases(lifted, by)
     if isinstance(expr, sp.Mul):
         slopes = [(k, _slope(factor, by)) for k, factor in enumerate(args) if S.Zero not in args]
         return _sum(
@@ -83,12 +89,10 @@ def _slope(expr: Expr, by: Expr) -> Expr:
         return raw(sp.Sum, _slope(args[0], by), args[1])
     if isinstance(expr, sp.Product):
         return mul(expr, raw(sp.Sum, over(_slope(args[0], by), args[0]), args[1]))
-    if isinstance(expr, sp.Abs):
-        return _slope(Cases(args[0], mul(-1, args[0]), S.Zero, args[0]), by)
-    if isinstance(expr, Cases):
-        return _slope_by_cases(expr, by)
+    if isinstance(split := _as_cases(expr), Cases):
+        return _slope_by_cases(split, by)
     if isinstance(expr, Joint):
-        return _slope(args[1][0], by)
+        return Joint(args[0], sp.Tuple(*(_slope(slope, by) for slope in args[1])), args[1])
     if size or isinstance(expr, MatrixElement | sp.Trace | sp.Determinant):
         return _matrix_slope(expr, by)
     if isinstance(expr, sp.Pow):
@@ -116,6 +120,23 @@ def _outer_slope(expr: Expr) -> Expr:
     raise OutOfScope(f"there is no rule for the derivative of {expr}")
 
 
+def _as_cases(expr: Expr) -> Expr:
+    expr = define(expr)
+    return Cases(x := expr.args[0], mul(-1, x), S.Zero, x) if isinstance(expr, sp.Abs) else expr
+
+
+def _lift_cases(expr: Expr, by: Expr) -> Cases | None:
+    """Move the cases of one operand outward, since max(x, 0)² is smooth and max(x, 0) is not."""
+    operands = enumerate(map(_as_cases, expr.args))
+    found = [(k, x) for k, x in operands if isinstance(x, Cases) and _moves(x.args[0], by)]
+    if len(found) not in (1, 2) or S.Zero in expr.args:  # each one triples the work
+        return None
+    (k, chosen), args = found[0], expr.args
+    test, *values = chosen.args
+    rebuild = mul if expr.is_Mul else power
+    return Cases(test, *(rebuild(*args[:k], value, *args[k + 1 :]) for value in values))
+
+
 def _may_jump(node: Expr) -> bool:
     if isinstance(node, sp.Pow):  # 0**x is 1 at x = 0, and 0 beyond
         return not (node.exp.is_number or node.base.is_positive)
@@ -127,7 +148,7 @@ def _slope_by_cases(expr: Cases, by: Expr) -> Expr:
     """Branch by branch, if the test is continuous and the branches meet smoothly."""
     test, *values = expr.args
     slopes = [_slope(value, by) for value in values]
-    if _slope(test, by) is not S.Zero:
+    if _moves(test, by):
         if any(map(_may_jump, walk(test))):
             raise OutOfScope(f"the test {test} of a differentiated case may jump")
         slopes[1] = Joint(test, sp.Tuple(*slopes), sp.Tuple(*values))

@@ -7,10 +7,10 @@ from sympy import Add, Expr, Rational, S, multiplicity, primerange
 
 from ..errors import TooLarge
 from ..language import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
-from .algebra import Atom, Form, indices, is_integer, order, primitive, terms
+from .algebra import Atom, Form, atoms, coefficients, indices, is_integer, order, primitive, terms
 from .scope import Renaming, Scope
 from .signs import assume, signs
-from .sums import Body, again, pieces, total
+from .sums import Body, again, is_delta, pieces, total
 
 MAX_SHIFT = 100
 Read = Callable[[Scope, Expr], Form]
@@ -182,6 +182,10 @@ def gamma(scope: Scope, form: Form) -> Form:
         return scope.times(*steps)
     if lowest == S.Half:
         return scope.times(magnitude(scope, pi(scope), S.Half), *steps)
+    if lowest.as_coeff_Add()[0] == S.Half and signs(scope, x := lowest - S.Half) == POSITIVE:
+        # Legendre: Γ(x + ½) = 2¹⁻²ˣ·Γ(½)·Γ(2x) / Γ(x), for x > 0.
+        top = power(scope, S(2), 1 - 2 * x), gamma(scope, S.Half), gamma(scope, 2 * x)
+        return scope.times(*top, scope.power(gamma(scope, x), -1), *steps)
     return scope.times(scope.atom("gamma", lowest, rule=gamma, signs=POSITIVE), *steps)
 
 
@@ -229,7 +233,11 @@ def cases(scope: Scope, test: Form, branches: Sequence[Expr], read: Read) -> For
     if len(set(values.values())) == 1:
         return values.popitem()[1]
     parts = [values.get(sign, S.Zero) for sign in (-1, 0, 1)]
-    # A delta stays bare, so that a sum can recognise it.
+    # A delta stays bare, and moves out if all branches share it, so that a sum can recognise it.
+    for atom in filter(is_delta, atoms(*parts)):
+        if is_integer(atom.parts[0]) and not any(0 in coefficients(p, atom) for p in parts):
+            rest = [Add(*(term / atom for term in terms(part))) for part in parts]
+            return scope.times(atom, cases(scope, test, rest, lambda _, form: form))
     scale = parts[1] if parts[0] == parts[2] == 0 and parts[1].is_Rational else S.One
     if scale == 0:
         return scale

@@ -169,8 +169,6 @@ class Reader:
             return frozenset(map(abs, self.signs(args[0])))
         if shape(expr):
             pass
-        elif isinstance(expr, sp.log):
-            found = self.signs(minus(args[0], S.One))
         elif isinstance(expr, sp.Mul):
             found = of_product(map(self.signs, args))
         elif isinstance(expr, sp.Add):

@@ -195,6 +195,11 @@ def assume(scope: Scope, form: Form, wanted: Signs, for_all: tuple[Atom, ...] = 
         new += [Fact(f, NONZERO, scope, for_all) for f, _ in scope.factor(form)[1] if f != form]
         if len(wanted) == 1 and is_integer(form):
             new.append(Fact(min(wanted) * form - 1, NONNEGATIVE, scope, for_all))
+    for atom in (atom for atom in atoms(form) if atom.role == "abs" and len(wanted - ZERO) == 1):
+        weight = coefficients(form, atom).get(1, S.Zero)  # |u| < a gives u < a and −u < a
+        if weight.is_Rational and signs(scope, -weight) == wanted - ZERO:
+            each = (form + weight * (side * atom.parts[0] - atom) for side in (1, -1))
+            new += [Fact(bound, wanted, scope, for_all) for bound in each]
     inner = scope.child(facts=(*scope.facts, *new))
     if wanted == ZERO and (solution := _solve(scope, form, bool(for_all))):
         atom, value = solution

@@ -5,15 +5,26 @@ from itertools import chain, count
 
 import sympy as sp
 from sympy import Basic, Expr, S
+from sympy.functions.elementary.piecewise import ExprCondPair
 
-from ..language import NEGATIVE, POSITIVE, VARIABLES, ZERO, Comparison, Signs, raw, walk
+from ..language import (
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    VARIABLES,
+    ZERO,
+    Comparison,
+    Signs,
+    raw,
+    walk,
+)
 from .algebra import Atom, Form, atoms
 from .matrices import Letter
 
 
 def condition_on(expr: Expr, wanted: Signs) -> Basic:
     """That `expr` has one of the `wanted` signs, written as `p < 1` rather than `1 - p > 0`."""
-    parts = sp.Add.make_args(expr)
+    parts = sp.Add.make_args(sp.Add(*sp.Add.make_args(expr)))
     below = [-term for term in parts if term.could_extract_minus_sign()]
     left, right = sp.Add(*(t for t in parts if not t.could_extract_minus_sign())), sp.Add(*below)
     if not below:
@@ -21,14 +32,20 @@ def condition_on(expr: Expr, wanted: Signs) -> Basic:
         right = -number
     if left.is_Rational and right.is_Rational:
         return S.false
-    if left.is_Rational or not right.is_Rational and 0 in wanted and wanted != ZERO:
+    if left.is_Rational or (wanted == NONNEGATIVE and not right.is_Rational):
         left, right, wanted = right, left, frozenset(-sign for sign in wanted)
     return Comparison(left, right, wanted).relation()
 
 
-def _cases(test: Expr, *values: Expr) -> Expr:
-    tests = (Comparison(test, S.Zero, sign).relation() for sign in (NEGATIVE, ZERO, POSITIVE))
-    return sp.Piecewise(*zip(values, tests, strict=True), evaluate=False)
+def _cases(test: Expr, below: Expr, at: Expr, above: Expr) -> Expr:
+    if below == above:
+        branches = [(at, ZERO)]
+    elif at in (below, above):
+        branches = [(below, NONPOSITIVE if at == below else NEGATIVE)]
+    else:
+        branches = [(below, NEGATIVE), (at, ZERO)]
+    pairs = [*((value, condition_on(test, signs)) for value, signs in branches), (above, S.true)]
+    return raw(sp.Piecewise, *(Basic.__new__(ExprCondPair, *pair) for pair in pairs))
 
 
 _SPELLINGS: dict[str, Callable[..., Expr]] = {

@@ -91,10 +91,10 @@ def _rank(term: Form, index: Atom) -> tuple[bool, int, list[tuple[str, str]]]:
     """Innermost goes an index that a Kronecker delta settles, or else the least used."""
     users = [atom for atom, _ in powers(term)[1] if index in atom.indices]
     heads = sorted((a.role, a.head.name if a.role == "entry" else "") for a in users)
-    return not any(map(_is_delta, users)), len(users), heads
+    return not any(map(is_delta, users)), len(users), heads
 
 
-def _is_delta(atom: Atom) -> bool:
+def is_delta(atom: Atom) -> bool:
     return atom.role == "cases" and atom.parts[1:] == (0, 1, 0)
 
 
@@ -120,7 +120,7 @@ def _close(scope: Scope, term: Form, index: Atom) -> Form:
 
     # Σᵢ δ(i − k)·f(i) = f(k), if k is an integer within the range.
     for atom, exponent in inside:
-        if _is_delta(atom) and (line := _offset(atom.parts[0], index)):
+        if is_delta(atom) and (line := _offset(atom.parts[0], index)):
             place = -line[0] * line[1]
             margins = place - low, high - place
             if is_integer(place) and nonnegative(scope, *margins):

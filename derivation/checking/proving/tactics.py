@@ -69,6 +69,8 @@ def _by_tangents(scope: Scope, form: Form, wanted: Signs) -> bool:
     ratios = [weight / weights[0] for weight in weights]
     if not all(ratio.is_Rational for ratio in ratios) or set(atoms(weights[0])) & set(logs):
         return False
+    if weights[0].is_Rational and signs(scope, exp(scope, form) - 1) <= wanted:
+        return True  # exp is increasing
     logarithm = Add(*(ratio * atom for ratio, atom in zip(ratios, logs, strict=True)))
     rest = form - scope.times(weights[0], logarithm)
     for scale in S.One, -S.One, S(2), -S(2), S.Half, -S.Half:
@@ -94,10 +96,11 @@ def _by_merging_sums(scope: Scope, form: Form, wanted: Signs) -> bool:
         if signs(scope, high - low + 1) != POSITIVE:
             continue
         index = scope.fresh_index(low, high)
+        spread = scope.times(form, scope.power(high - low + 1, -1))  # if no sum can be opened
         for eligible in [rough + sums, rough] if rough and rough != sums else [sums]:
             body = Add(*(_summand(scope, term, index, eligible) for term in terms(form)))
             goals = [POSITIVE, NEGATIVE] if wanted == NONZERO else [wanted]
-            if any(prove(scope, body, goal) for goal in goals):
+            if body != spread and any(prove(scope, body, goal) for goal in goals):
                 return True
     return False
 
@@ -131,9 +134,8 @@ def _tests(form: Form) -> Iterator[Form]:
 
 def _by_cases(scope: Scope, form: Form, wanted: Signs) -> bool:
     """A real number is negative, zero or positive."""
-    stated = (
-        f.form for f in scope.facts if not f.for_all and getattr(f.form, "role", 0) == "cases"
-    )
+    facts = (fact.form for fact in scope.facts if not fact.for_all)
+    stated = (fact for fact in facts if isinstance(fact, Atom) and fact.role == "cases")
     for test in chain(_tests(form), *map(_tests, stated)):
         if len(signs(scope, test)) > 1:
             inners = (assume(scope, test, sign) for sign in (POSITIVE, NEGATIVE, ZERO))

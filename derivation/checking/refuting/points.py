@@ -11,11 +11,11 @@ from random import Random
 import sympy as sp
 from sympy import Basic
 
-from ..language import ZERO, Comparison, declared_signs, walk
+from ..language import ZERO, Comparison, declared_signs, shape, walk
 from .arithmetic import Arithmetic, Number, Undefined, Unknown, possible_signs, sign
 from .evaluation import Evaluator, Heads, Slot, each, flat
 
-REPAIRS = 40
+REPAIRS = 24
 SIMPLE = [Fraction(x) for x in (0, 1, 2, -1, 3, -2, "1/2")]
 ORDINARY = [Fraction(x) for x in (2, 3, 5, 4, -2, -3, -1)]
 ORDINARY += [Fraction(x) for x in ("1/2", "1/3", "3/2", "2/3", "1/4", "-1/2", "-5/2")]
@@ -146,6 +146,11 @@ class Point:
             for slot in unknowns:
                 if len(slot) == 3 and slot[1] == slot[2]:
                     self.values[slot] = abs(self.values[slot]) + 3
+        elif hypothesis.signs == ZERO and attempt % 4 == 1 and shape(hypothesis.left):
+            entries = [slot for slot in unknowns if isinstance(slot[0], sp.MatrixSymbol)]
+            size = 1 + max((max(slot[1:]) for slot in entries), default=0)
+            shift = attempt == 1  # a rotation is orthogonal, and the identity is most things
+            self.values.update({s: Fraction((s[1] + shift) % size == s[2]) for s in entries})
         elif slots and attempt % 2 == 0 and (hypothesis.signs == ZERO or attempt > 2):
             chosen = self.random.choice(unknowns)[0]
             moving = [slot for slot in unknowns if slot[0] == chosen]
@@ -201,8 +206,6 @@ class Point:
         self.values[slot] = x.limit_denominator(100)
         # An expression that has a value on the whole of an interval is continuous there.
         if not self._holds(case) and sign(gap(x - width)[0]) * sign(gap(x + width)[0]) < 0:
-            self.values[slot] = math.interval(x) + math.interval(width) * math.intervals.mpf(
-                [-1, 1]
-            )
+            self.values[slot] = math.add(x, math.multiply(width, math.intervals.mpf([-1, 1])))
             self._gap(case)
             self.roots[case] = {read: self.values[read] for read in self.touched}

@@ -17,6 +17,7 @@ from .arithmetic import Arithmetic, Undefined, Unknown, possible_signs
 from .evaluation import MAX_ORDER, Heads, Slot, Value, each, flat, order
 from .points import ORDINARY, SIMPLE, Point, allows
 
+PATIENCE = 12  # points to try before giving up on hypotheses that none has met
 _LARGE = [Fraction(x) for x in (10, -10, 50, -50, 10**4, -(10**4), "1/100", "-1/100", "9/10")]
 _arithmetic = lru_cache(maxsize=8)(Arithmetic)
 
@@ -74,6 +75,8 @@ class Search:
 
     def run(self, rounds: range) -> Counterexample | None:
         for seed in rounds:
+            if seed >= PATIENCE and not self.witnessed:
+                break
             point = self._point(seed)
             if failure := self._test(point, repair=True):
                 failure = self._shrink(point, failure)
