@@ -1,0 +1,128 @@
+"""A figure as plain data. Each coordinate is a number, or an expression in the figure's state."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from sympy import Expr, Symbol
+
+Value: TypeAlias = Expr | float
+Point: TypeAlias = tuple[Value, Value]
+Range: TypeAlias = tuple[float, float]
+
+# The variable that runs along a curve, and where the reader points in a panel.
+t, pointer_x, pointer_y = (Symbol(name, real=True) for name in ("t", "pointer_x", "pointer_y"))
+
+
+@dataclass(frozen=True)
+class Text:
+    """The page's words for the key `word`, then symbols that read alike in every language."""
+
+    word: str = ""
+    latex: str = ""
+
+
+@dataclass(frozen=True)
+class Curve:
+    """`point` as `t` runs over `span`. A style is a list of classes in figures.css."""
+
+    point: Point
+    span: tuple[Value, Value]
+    style: str
+    steps: int = 96
+
+
+@dataclass(frozen=True)
+class Polyline:
+    points: Sequence[Point]
+    style: str
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A dot or a label. It keeps its size on every screen."""
+
+    point: Point
+    style: str
+    text: Text = Text()
+
+
+Mark: TypeAlias = Curve | Polyline | Spot
+
+
+@dataclass(frozen=True)
+class Note:
+    """Text beside a panel. With a style it is a legend's entry, and with a value a readout."""
+
+    text: Text
+    style: str = ""
+    value: Expr | None = None
+    scientific: bool = False
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    ticks: Sequence[float] = ()
+    name: Text | None = None
+
+
+@dataclass(frozen=True)
+class Panel:
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    heading: Sequence[Note] = ()
+    notes: Sequence[Note] = ()
+    # Width over height. By default both axes have one scale, so that a square looks square.
+    aspect: float | None = None
+    framed: bool = True
+    # What a drag sets each slider to, in terms of `pointer_x` and `pointer_y`.
+    drag: Mapping[Symbol, Expr] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Slider:
+    symbol: Symbol
+    text: Text
+    range: Range
+    step: float
+    start: float
+
+
+@dataclass(frozen=True)
+class Minimiser:
+    """Gives each unknown the value, within its range, at which `objective` is least.
+
+    The objective must have one valley: it is searched for by narrowing the ranges.
+    """
+
+    objective: Expr
+    unknowns: Mapping[Symbol, Range]
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Its state is its sliders and the unknowns of its minimisers. Without sliders it is still."""
+
+    panels: Sequence[Panel]
+    # "stacked" puts every panel but the first in one column, over a shared axis.
+    layout: Literal["single", "pair", "stacked"] = "single"
+    legend: Sequence[Note] = ()
+    sliders: Sequence[Slider] = ()
+    minimisers: Sequence[Minimiser] = ()
+
+
+def graph(height: Expr, axis: Axis, style: str) -> Curve:
+    """`height`, an expression in `t`, over the whole of `axis`."""
+    return Curve((t, height), (axis.low, axis.high), style)
+
+
+def segment(start: Point, end: Point, style: str) -> Polyline:
+    return Polyline([start, end], style)
+
+
+def rectangle(corner: Point, opposite: Point, style: str) -> Polyline:
+    (left, bottom), (right, top) = corner, opposite
+    return Polyline([corner, (right, bottom), opposite, (left, top), corner], style)
