@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from importlib import import_module
 from inspect import Parameter, Signature
 from keyword import iskeyword
 from typing import Any
@@ -19,52 +20,219 @@ from .writing import evaluated
 ArrayFunction = Callable[..., Any]
 
 
-class _LogAddExp(sp.Function):
-    """log(exp(a) + exp(b)), which NumPy computes without overflow."""
+class _Form(sp.Function):
+    """Something that NumPy has a better way to compute. It is checked as it is written out."""
+
+    def written_out(self) -> Expr:
+        raise NotImplementedError
+
+
+class _Indicator(_Form):
+    def written_out(self) -> Expr:
+        return sp.Piecewise((1, self.args[0]), (0, True))
+
+    def _eval_is_commutative(self) -> bool:
+        return True
+
+
+class _Clipped(_Form):
+    def written_out(self) -> Expr:
+        value, limit = self.args
+        return sp.Piecewise((value, abs(value) <= limit), (limit * sp.sign(value), True))
+
+
+class _Softplus(_Form):
+    """log(1 + exp(u)), which NumPy computes without overflow."""
 
     def fdiff(self, argindex: int = 1) -> Expr:
-        return 1 / (1 + sp.exp(self.args[2 - argindex] - self.args[argindex - 1]))
+        return 1 / (1 + sp.exp(-self.args[0]))
+
+    def written_out(self) -> Expr:
+        return sp.log(1 + sp.exp(self.args[0]))
+
+
+class _LogNormalTail(_Form):
+    """log((1 + erf(u)) / 2), which SciPy computes where the sum itself would round to 0."""
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return sp.exp(-(self.args[0] ** 2) - self) / sp.sqrt(sp.pi)
+
+    def written_out(self) -> Expr:
+        return sp.log((1 + sp.erf(self.args[0])) / 2)
+
+
+class _RealAbs(sp.Function):
+    """|u|, which SymPy would differentiate as a function of a complex number."""
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return sp.sign(self.args[0])
+
+
+class _AlongLastAxis(sp.Function):
+    """A sum of the first argument over its subscript, or a product if the second is 1."""
+
+
+class _TimesMatrix(sp.Function):
+    """A vector times a matrix, summed over the axis of the matrix that the third argument names."""
 
 
 class _Printer(SciPyPrinter):
     """NumPy code. SciPy is imported only for a special function, such as gamma."""
 
     def __init__(self) -> None:
-        super().__init__({"fully_qualified_modules": True})
+        super().__init__({"fully_qualified_modules": True, "strict": True})
         self.known_constants = NumPyPrinter._kc
 
     def _call(self, name: str, *arguments: Basic | str) -> str:
         texts = (a if isinstance(a, str) else self._print(a) for a in arguments)
-        return f"{self._module_format('numpy.' + name)}({', '.join(texts)})"
+        return (
+            f"{self._module_format(name if '.' in name else 'numpy.' + name)}({', '.join(texts)})"
+        )
 
     def _print_Pi(self, expr: Expr) -> str:
         return self._module_format("numpy.pi")
 
-    def _print__LogAddExp(self, expr: Expr) -> str:
-        return self._call("logaddexp", *expr.args)
+    def _print_Integer(self, expr: Expr) -> str:
+        return str(expr) + ".0" * (abs(expr.p) >= 2**63)  # NumPy has no log of a long integer
+
+    def _as_ordered_terms(self, expr: Expr, order: str | None = None) -> list[Expr]:
+        """b − a is one pass over the arrays, and −a + b is two."""
+        return sorted(expr.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
+
+    def _print__Indicator(self, expr: Expr) -> str:
+        return self._call("asarray", expr.args[0], "float")
+
+    def _print__Clipped(self, expr: Expr) -> str:
+        value, limit = expr.args
+        return self._call("clip", value, -limit, limit)
+
+    def _print_log(self, expr: Expr) -> str:
+        number, rest = expr.args[0].as_coeff_Add()
+        return self._call("log1p", rest) if number == 1 else self._call("log", *expr.args)
+
+    def _print__Softplus(self, expr: Expr) -> str:
+        return self._call("logaddexp", "0", *expr.args)
+
+    def _print__LogNormalTail(self, expr: Expr) -> str:
+        return self._call("scipy.special.log_ndtr", sp.sqrt(2) * expr.args[0])
 
     def _print_Piecewise(self, expr: Expr) -> str:
         *cases, (last, condition) = expr.args
-        rest = (
-            self._print(last)
-            if condition is sp.true
-            else self._call("where", condition, last, sp.nan)
-        )
+        rest = last if condition is sp.true else self._call("where", condition, last, sp.nan)
         return reduce(
-            lambda code, case: self._call("where", case[1], case[0], code), reversed(cases), rest
+            lambda code, case: self._call("where", case[1], case[0], code), cases[::-1], rest
         )
 
-    def _print_Max(self, expr: Expr) -> str:
-        name = "maximum" if isinstance(expr, sp.Max) else "minimum"
-        return reduce(lambda code, arg: self._call(name, code, arg), expr.args)
+    def _pairwise(self, expr: Expr) -> str:
+        """SymPy's own code stacks the operands, which fails unless they have one shape."""
+        name = {sp.Max: "maximum", sp.Min: "minimum", sp.And: "logical_and", sp.Or: "logical_or"}
+        return reduce(lambda code, arg: self._call(name[expr.func], code, arg), expr.args)
 
-    _print_Min = _print_Max
+    _print_Max = _print_Min = _print_And = _print_Or = _pairwise
 
     def _print_Trace(self, expr: Expr) -> str:
         return self._call("trace", expr.arg)
 
-    def _print_Sum(self, expr: Expr) -> str:
-        return self._call("sum", expr.function, "axis=-1", "keepdims=True")
+    def _print__AlongLastAxis(self, expr: Expr) -> str:
+        term, multiplies = expr.args
+        return self._call("prod" if multiplies else "sum", term, "axis=-1", "keepdims=True")
+
+    def _print__TimesMatrix(self, expr: Expr) -> str:
+        vector, matrix, axis = expr.args
+        return self._call("matmul", vector, self._print(matrix) + ".T" * int(axis))
+
+
+def _stand_in(argument: Basic, place: int) -> Basic:
+    """A symbol whose name is safe in code. For a Dummy, lambdify would spoil the matrices."""
+    name = f"_argument_{place}"
+    return sp.MatrixSymbol(name, *argument.shape) if argument.is_Matrix else sp.Symbol(name)
+
+
+class _Vectorised:
+    """An expression in whole arrays, and the shapes that its arguments must have.
+
+    `shapes` holds pairs of an argument and the sizes of its last axes. A free subscript stands
+    for the size of its own axis.
+    """
+
+    def __init__(self, expr: Expr, arguments: Sequence[Basic]) -> None:
+        self.names = {a: _stand_in(a, k) for k, a in enumerate(arguments)}
+        self.shapes = [(a, a.shape) for a in arguments if a.is_Matrix]
+        self.subscripted = expr.has(sp.Indexed)
+        self.expr, _ = self._visit(expr, {})
+
+    def _array(self, entry: sp.Indexed, sizes: dict[Basic, Expr]) -> Expr:
+        if entry.base not in self.names:
+            raise InputError(f"{entry.base} must be among the function's arguments.")
+        if not all(index.is_Symbol and index not in self.names for index in entry.indices):
+            raise InputError(f"{entry} cannot be vectorised: a subscript must be a plain index.")
+        self.shapes.append((entry.base, tuple(sizes.get(k, k) for k in entry.indices)))
+        return self.names[entry.base]
+
+    def _visit(self, node: Basic, sizes: dict[Basic, Expr]) -> tuple[Basic, set[Basic]]:
+        """`node` in arrays, and the index, if any, that runs along its last axis."""
+        if isinstance(node, sp.Integral | sp.Derivative | sp.Subs | sp.Limit):
+            raise InputError(f"{node} cannot be vectorised. Work it out in a chain first.")
+        if isinstance(node, sp.Sum | sp.Product):
+            return self._reduce(node, sizes)
+        if isinstance(node, sp.Indexed):
+            if node.rank > 1:
+                raise InputError(
+                    f"{node} can be vectorised only as a factor in a sum with a vector."
+                )
+            return self._array(node, sizes), set(node.indices)
+        if node in sizes:
+            raise InputError(f"The index {node} can be vectorised only as a subscript.")
+        if not node.args or isinstance(node, sp.MatrixSymbol):
+            return self.names.get(node, node), set()
+        if isinstance(node, sp.matrices.expressions.matexpr.MatrixElement):
+            if not all(index.is_Integer for index in node.indices):
+                raise InputError(f"{node} cannot be vectorised. Write it with whole matrices.")
+            return node.xreplace({node.parent: self._visit(node.parent, sizes)[0]}), set()
+        parts, indices = zip(*(self._visit(arg, sizes) for arg in node.args), strict=True)
+        if len(running := set().union(*indices)) > 1:
+            raise InputError(f"{node} cannot be vectorised: it has more than one free subscript.")
+        return node.func(*parts), running
+
+    def _reduce(self, node: Expr, sizes: dict[Basic, Expr]) -> tuple[Basic, set[Basic]]:
+        *inner, (index, first, last) = node.limits
+        term = node.func(node.function, *inner) if inner else node.function
+        size = last - first + 1
+        if first not in (0, 1) or not (size.is_Symbol or size.is_Integer) or size in sizes:
+            raise InputError(f"{node} cannot be vectorised: it must run over a whole array.")
+        sizes, rest = {**sizes, index: size}, term
+        factors = sp.Mul.make_args(term) if isinstance(node, sp.Sum) else ()
+        matrix = next((f for f in factors if f.is_Indexed and f.rank == 2), None)
+        if matrix is not None and matrix.indices.count(index) == 1:
+            rest = term / matrix
+        array, running = self._visit(rest, sizes)
+        if running != {index}:
+            raise InputError(f"{node} cannot be vectorised: {index} must be its term's subscript.")
+        if matrix is None:
+            return _AlongLastAxis(array, int(isinstance(node, sp.Product))), set()
+        axis = matrix.indices.index(index)
+        return _TimesMatrix(array, self._array(matrix, sizes), axis), {matrix.indices[1 - axis]}
+
+    def measure(self, arrays: dict[Basic, Any]) -> dict[Basic, Any]:
+        """The sizes, such as n. NumPy would broadcast some wrong shapes into a wrong answer."""
+        found = {a: array.item() for a, array in arrays.items() if array.size == 1 and a.is_Symbol}
+        for argument, sizes in self.shapes:
+            shape = arrays[argument].shape
+            batched = len(sizes) == 1 and len(shape) > 1
+            if (len(shape) != len(sizes) and not batched) or any(
+                length != (size if size.is_Integer else found.setdefault(size, length))
+                for size, length in zip(sizes[::-1], shape[::-1], strict=False)
+            ):
+                wanted = tuple(found.get(size, size) for size in sizes)
+                raise InputError(f"{_python_name(argument)} has shape {shape}, not {wanted}.")
+        for argument, array in arrays.items():
+            if argument.is_Symbol and array.ndim and self.shapes:
+                if not self.subscripted or array.shape[-1] != 1:
+                    raise InputError(
+                        f"{_python_name(argument)} has no subscript, so it must be one number, "
+                        f"but it has shape {array.shape}."
+                    )
+        return found
 
 
 def _python_name(symbol: Basic) -> str:
@@ -72,54 +240,90 @@ def _python_name(symbol: Basic) -> str:
     return name + "_" * iskeyword(name)
 
 
+def _signature(arguments: Sequence[Basic]) -> Signature:
+    kinds = sp.Symbol | sp.IndexedBase | sp.MatrixSymbol
+    if not all(isinstance(a, kinds) for a in arguments) or len(set(arguments)) < len(arguments):
+        raise InputError(f"The arguments must be different symbols, not {list(arguments)}.")
+    names = [_python_name(argument) for argument in arguments]
+    names = [
+        n if n.isidentifier() and names.count(n) == 1 else f"_{k}" for k, n in enumerate(names)
+    ]
+    return Signature([Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in names])
+
+
+def _compile(expr: Expr, symbols: Sequence[Basic]) -> ArrayFunction:
+    printer = _Printer()
+    try:
+        printer.doprint(expr)
+    except NotImplementedError as error:
+        raise InputError(f"NumPy has no code for a part of {expr}.") from error
+    packages = {"numpy", *(name.split(".")[0] for name in printer.module_imports)}
+    modules = {name: import_module(name) for name in packages}
+    return sp.lambdify(symbols, expr, [modules], printer=printer, cse=not expr.has(sp.MatrixSymbol))
+
+
 @evaluating
 def numpy_function(expr: Expr, *arguments: Basic) -> ArrayFunction:
     """`expr` as a function of NumPy arrays, taken in this order or by name.
 
-    An indexed variable is an array whose last axis is the subscript, and a sum runs over that
-    axis and keeps it. A name that Python reserves gets an underscore: `lambda_`.
+    An indexed variable is an array whose last axis is the subscript. A sum runs over that whole
+    axis, and keeps it with length 1. A matrix is a 2-D array; a column may be 1-D, and a column
+    result then is too. Sizes such as n are read from the arrays. A name that Python reserves
+    gets an underscore: `lambda_`.
+
+    Raises:
+        InputError: If `expr` has no vectorised form; and, from the function, if the shapes of
+            the arrays do not fit it.
     """
     import numpy  # here, so that `import derivation` stays quick
 
-    expr = evaluated(expr)
-    entries, sums = expr.atoms(sp.Indexed), expr.atoms(sp.Sum)
-    if any(entry.rank > 1 or not entry.indices[0].is_Symbol for entry in entries) or any(
-        {e.indices[0] for e in node.function.atoms(sp.Indexed)}.isdisjoint(node.variables)
-        or len(node.limits) > 1
-        for node in sums
-    ):
-        raise InputError(f"Only arrays with one plain subscript can be vectorised, unlike {expr}.")
-    names = {a: sp.Dummy() for a in arguments if not a.is_Matrix}
-    expr = expr.xreplace({**names, **{e: names[e.base] for e in entries if e.base in names}})
-    order = [names.get(argument, argument) for argument in arguments]
-    if (
-        unknown := expr.free_symbols
-        - set(order)
-        - {s for node in sums for s in node.limits[0][2].free_symbols}
-    ):
+    if not isinstance(expr, Basic):
+        raise InputError(f"{expr!r} is not a SymPy expression. For a chain, pass its `result`.")
+    signature, form = _signature(arguments), _Vectorised(evaluated(expr), arguments)
+    read = {size for _, sizes in form.shapes for size in sizes if size.is_Symbol}
+    read -= {index for entry in evaluated(expr).atoms(sp.Indexed) for index in entry.indices}
+    sizes = sorted(read - set(arguments), key=str)
+    symbols = [*form.names.values(), *sizes]
+    if unknown := form.expr.free_symbols - set(symbols):
         raise InputError(f"{sorted(map(str, unknown))} must be among the function's arguments.")
-    shared = not sums and not any(argument.is_Matrix for argument in arguments)
-    function = sp.lambdify(order, expr, [{"numpy": numpy}], printer=_Printer(), cse=shared)
-    labels = [
-        _python_name(a) if _python_name(a).isidentifier() else f"_{k}"
-        for k, a in enumerate(arguments)
-    ]
-    signature = Signature([Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in labels])
+    function = _compile(form.expr, symbols)
+    columns = [a for a in arguments if a.is_Matrix and a.shape[1] == 1]
 
     def vectorised(*args: Any, **kwargs: Any) -> Any:
-        arrays = (
-            numpy.asarray(value, dtype=float) for value in signature.bind(*args, **kwargs).args
-        )
-        with numpy.errstate(over="ignore"):  # 1 / (1 + exp(1000)) is rightly 0
-            return function(*arrays)
+        given = map(numpy.asarray, signature.bind(*args, **kwargs).args)
+        arrays = dict(zip(arguments, given, strict=True))
+        if any(array.dtype.kind == "c" for array in arrays.values()):
+            raise InputError("The arrays must be real, not complex.")
+        flat = {a: arrays[a][:, None] for a in columns if arrays[a].ndim == 1}
+        arrays = {a: array.astype(float, copy=False) for a, array in (arrays | flat).items()}
+        found = form.measure(arrays)
+        result = function(*arrays.values(), *(float(found[size]) for size in sizes))
+        if flat and numpy.ndim(result) == 2 and expr_is_column:
+            return result[:, 0]
+        if not form.shapes and not form.expr.is_Matrix:  # an argument may have dropped out
+            shape = numpy.broadcast_shapes(*(array.shape for array in arrays.values()))
+            return result if numpy.shape(result) == shape else numpy.full(shape, result)
+        return result
 
+    expr_is_column = form.expr.is_Matrix and form.expr.shape[1] == 1
     vectorised.__signature__ = signature  # type: ignore[attr-defined]
     return vectorised
 
 
+def _log_add(a: Expr, b: Expr) -> Expr:
+    """log(exp(a) + exp(b)). One form serves both signs of a − b, so that the two can merge."""
+    return b + _Softplus(a - b) if (b - a).could_extract_minus_sign() else a + _Softplus(b - a)
+
+
 def _stable_log(operand: Expr) -> Expr:
-    """log(operand), with each sum of exponentials in it as a `_LogAddExp`."""
-    spelled = operand.rewrite([sp.cosh, sp.sech], sp.exp)
+    """log(operand), in a form that is finite where `operand` itself would overflow or vanish."""
+    if isinstance(operand, sp.gamma) and operand.args[0].is_positive:
+        return sp.loggamma(*operand.args)
+    spelled = operand.rewrite([sp.cosh, sp.sech, sp.tanh], sp.exp).rewrite(sp.erfc, sp.erf)
+    for bell in spelled.atoms(sp.erf):
+        for sign in 1, -1:
+            if (ratio := sp.cancel(2 * spelled / (1 + sign * bell))).is_Rational and ratio > 0:
+                return sp.log(ratio) + _LogNormalTail(sign * bell.args[0])
     top, bottom = (sp.Add.make_args(sp.expand(part)) for part in spelled.as_numer_denom())
     if not spelled.has(sp.exp) or not all(term.is_positive for term in top + bottom):
         return sp.log(operand)
@@ -129,11 +333,46 @@ def _stable_log(operand: Expr) -> Expr:
     return above - below
 
 
-def _log_add(a: Expr, b: Expr) -> Expr:
-    """One form for both log(1 + exp(z)) and log(1 + exp(−z)), so that the two can merge."""
-    return (
-        b + _LogAddExp(0, a - b) if (b - a).could_extract_minus_sign() else a + _LogAddExp(0, b - a)
-    )
+def _without_branches(cases: Expr) -> Expr:
+    """Two cases as a clip or a step, if they are one. `numpy.where` is several times slower."""
+    if len(cases.args) != 2 or cases.args[1].cond is not sp.true:
+        return cases
+    (first, condition), (second, _) = cases.args
+    if isinstance(condition, sp.Le | sp.Ge) and condition.lts == abs(first):
+        limit = condition.gts
+        if limit.is_positive and second in (limit * sp.sign(first), -limit * sp.sign(-first)):
+            return _Clipped(first, limit)
+    shared = sp.Mul(*set(sp.Mul.make_args(first)) & set(sp.Mul.make_args(second)))
+    if (jump := first / shared - second / shared).is_Rational:
+        return shared * (second / shared + jump * _Indicator(condition))
+    return cases
+
+
+def _quick(expr: Expr) -> Expr:
+    if expr.is_rational_function():
+        # signsimp spells y − ŷ and ŷ − y alike, so that the difference is computed once.
+        forms = expr, sp.together(expr), sp.signsimp(sp.together(expr))
+        return min(forms, key=lambda form: sp.count_ops(sp.cse(form)))
+    return expr.replace(lambda node: node.is_Piecewise, _without_branches)
+
+
+def _written_out(expr: Expr) -> Expr:
+    expr = expr.replace(lambda node: isinstance(node, _Form), lambda node: node.written_out())
+    return expr.replace(sp.loggamma, lambda a: sp.log(sp.gamma(a)))
+
+
+def _slope(expr: Expr, variable: sp.Symbol) -> Expr:
+    slope = expr.replace(sp.Abs, _RealAbs).diff(variable)
+    # Merged, |u|**s / |u| is not 0 / 0 at the kink.
+    slope = sp.powsimp(slope, combine="exp") if slope.has(_RealAbs) else slope
+    return slope.replace(_RealAbs, sp.Abs).replace(sp.DiracDelta, lambda *_: 0)
+
+
+def _quiet(function: ArrayFunction) -> ArrayFunction:
+    import numpy
+
+    # 1 / (1 + exp(1000)) is rightly 0.
+    return numpy.errstate(over="ignore")(function)
 
 
 @evaluating
@@ -142,16 +381,10 @@ def loss_functions(
 ) -> tuple[ArrayFunction, ArrayFunction]:
     """A loss and its derivative by the second argument, each checked in the form that runs."""
     prediction, stable = arguments[1], loss.replace(sp.log, _stable_log)
-    if stable.has(_LogAddExp):
+    if stable.has(_Softplus):
         stable = min(stable, sp.expand_mul(stable), key=sp.count_ops)
-    # SymPy differentiates |·| as a complex function unless every symbol is known to be real.
-    real = {s: sp.Dummy(real=True) for s in stable.free_symbols if s.is_real is None}
-    slope = stable.xreplace(real).diff(real.get(prediction, prediction))
-    slope = slope.xreplace({new: old for old, new in real.items()}).replace(
-        sp.DiracDelta, lambda *_: 0
-    )
-    written_out = stable.replace(_LogAddExp, lambda a, b: sp.log(sp.exp(a) + sp.exp(b)))
-    smooth = [sp.Ne(kink, 0) for kink in kinks(loss)]
-    Chain(loss, given).equals(written_out, "the form that does not overflow")
-    Chain(sp.Derivative(loss, prediction), [*given, *smooth]).equals(slope, "the gradient")
-    return numpy_function(stable, *arguments), numpy_function(slope, *arguments)
+    stable, slope = _quick(stable), _quick(_slope(stable, prediction))
+    smooth = [*given, *(sp.Ne(kink, 0) for kink in kinks(loss))]
+    Chain(loss, given).equals(_written_out(stable), "the form that runs")
+    Chain(sp.Derivative(loss, prediction), smooth).equals(_written_out(slope), "the gradient")
+    return _quiet(numpy_function(stable, *arguments)), _quiet(numpy_function(slope, *arguments))

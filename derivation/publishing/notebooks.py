@@ -2,8 +2,10 @@
 
 import base64
 import io
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from html import escape, unescape
 from pathlib import Path
@@ -38,6 +40,27 @@ def imports(path: Path) -> list[str]:
     cells = (cell.source for cell in _notebook(path).cells if cell.cell_type == "code")
     plain = (re.sub(r"(?m)^\s*[%!].*", "", source) for source in cells)
     return [name for source in plain for name in imported_names(source, "")]
+
+
+@contextmanager
+def kernel_environment(folders: Iterable[Path]) -> Iterator[None]:
+    """Let a kernel started within import from `folders`, as the pages do."""
+    paths = filter(None, [*map(str, folders), os.environ.get("PYTHONPATH")])
+    # Cached bytecode would miss a same-length edit within one second.
+    wanted = {"PYTHONPATH": os.pathsep.join(paths), "PYTHONDONTWRITEBYTECODE": "1"}
+    before = {name: os.environ[name] for name in wanted if name in os.environ}
+    os.environ.update(wanted)
+    try:
+        yield
+    finally:
+        for name in wanted:
+            del os.environ[name]
+        os.environ.update(before)
+
+
+def without_colours(error: Exception) -> str:
+    """The error's text. A kernel colours its tracebacks for a terminal."""
+    return re.sub(r"\x1b\[[\d;]*m", "", str(error))
 
 
 def download(path: Path) -> bytes:
