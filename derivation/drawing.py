@@ -16,10 +16,11 @@ t, pointer_x, pointer_y = (Symbol(name, real=True) for name in ("t", "pointer_x"
 
 @dataclass(frozen=True)
 class Text:
-    """The page's words for the key `word`, then symbols that read alike in every language."""
+    """The page's words for the key `word`, then symbols or code, alike in every language."""
 
     word: str = ""
     latex: str = ""
+    code: str = ""
 
 
 @dataclass(frozen=True)

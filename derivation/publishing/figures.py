@@ -53,8 +53,16 @@ def _picture(figure: Figure) -> str:
 
 
 def _text(text: Text) -> str:
-    parts = (text.word and f"\0{text.word}\0", text.latex and typeset.mathml(text.latex))
+    parts = (
+        text.word and f"\0{text.word}\0",
+        text.latex and typeset.mathml(text.latex),
+        text.code and f"<samp>{escape(text.code)}</samp>",
+    )
     return " ".join(filter(None, parts))
+
+
+def _before_value(text: Text) -> str:
+    return _text(text) + " =" * bool(text.latex)
 
 
 def _panel(panel: Panel, figure: Figure, state: State) -> str:
@@ -105,7 +113,7 @@ def _notes(notes: Sequence[Note], style: str, state: State) -> str:
 
 
 def _note(note: Note, state: State) -> str:
-    html = _text(note.text)
+    html = _text(note.text) if note.value is None else _before_value(note.text)
     if note.style:
         shape = "2,1 24,1 24,11 2,11 2,1" if "filled" in note.style else "1,6 25,6"
         sample = f'<polyline class="{note.style}" points="{shape}"/>'
@@ -119,7 +127,7 @@ def _slider(slider: Slider) -> str:
     """Disabled until the script runs. Firefox would restore an old value but for autocomplete."""
     low, high = slider.range
     return (
-        f"<label><span>{_text(slider.text)}</span>"
+        f"<label><span>{_before_value(slider.text)}</span>"
         f'<b aria-hidden="true">{f"{slider.start:.2f}".replace("-", "−")}</b>'
         f'<input type="range" name="{slider.symbol.name}" min="{low}" max="{high}" '
         f'step="{slider.step}" value="{slider.start}" autocomplete="off" disabled></label>'

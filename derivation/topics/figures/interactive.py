@@ -93,7 +93,7 @@ def _fit() -> Figure:
                 ],
                 heading=[
                     Note(Text(word, name), value=value, scientific=word == "likelihood"),
-                    Note(Text("least" if is_loss else "greatest"), value=best),
+                    Note(Text("least" if is_loss else "greatest", r"\theta"), value=best),
                 ],
                 aspect=5.2,
                 drag={slope: pointer_x},

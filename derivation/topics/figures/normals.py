@@ -89,7 +89,10 @@ def _predicted() -> Figure:
         for spread, style in _SPREADS
     ]
     spreads = [Note(Text(latex=setting({sigma: spread})), style) for spread, style in _SPREADS]
-    cases = [("whole", "", variance.predicted.result.objective), ("part", "guide", variance.misfit)]
+    cases = [
+        ("whole", "solid", variance.predicted.result.objective),
+        ("part", "guide", variance.misfit),
+    ]
     losses = [
         Curve((t, at(formula, {label: 1, prediction: 0, sigma: t})), (0.25, 4), style)
         for _, style, formula in cases

@@ -6,7 +6,6 @@ from sympy import Expr, ImmutableMatrix
 
 from derivation.drawing import (
     Axis,
-    Curve,
     Figure,
     Mark,
     Panel,
@@ -72,7 +71,7 @@ def _projection() -> Figure:
         *_arrow(origin, foot, "first"),
         *_arrow(foot, tip, "second"),
         Spot(origin, "dot"),
-        Spot(origin, "before", Text(latex="0")),
+        Spot(origin, "below", Text(latex="0")),
         Spot(seen(labels * 0.6), "above", Text(latex=r"\boldsymbol{y}\ ")),
         Spot(foot, "after first", Text(latex=r"X\hat{\theta}")),
         Spot((tip[0], 2.2), "after second", Text("residual")),
@@ -87,7 +86,7 @@ def _architecture() -> Figure:
         middle = (left + right) / 2
         return [
             rectangle((left, top - 1.4), (right, top), "first filled thin"),
-            Spot((middle, top - 0.42), "strong", Text(latex=rf"\texttt{{{name}}}")),
+            Spot((middle, top - 0.42), "", Text(code=name)),
             Spot((middle, top - 1), "", Text(name)),
         ]
 
@@ -97,7 +96,7 @@ def _architecture() -> Figure:
         marks += [*box(name, 0, 10, top), *_arrow((5, top - 1.4), (5, top - 2), "thin")]
     marks += [
         rectangle((0, -10.5), (10, -8), "first thin"),
-        Spot((5, -8.45), "strong", Text(latex=r"\texttt{checking}")),
+        Spot((5, -8.45), "", Text(code="checking")),
         *box("proving", 0.2, 4.9, -8.9),
         *box("refuting", 5.1, 9.8, -8.9),
     ]
