@@ -1,7 +1,8 @@
 """Logarithms, powers, products, gamma and definitions by cases, each with its side condition."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from typing import Any
 
 from sympy import Add, Expr, Rational, S, multiplicity, primerange
 
@@ -213,19 +214,21 @@ def increasing_odd(function: type, scope: Scope, form: Form) -> Form:
     )
 
 
-def entry(head: object, symmetric: bool, scope: Scope, *subscripts: Form, **traits: object) -> Form:
+def entry(head: Hashable, symmetric: bool, scope: Scope, *subscripts: Form, **traits: Any) -> Form:
     """One value of an array or of an unknown function."""
     parts = sorted(subscripts, key=order) if symmetric else subscripts
     rule = partial(entry, head, symmetric, **traits)
-    return scope.value(scope.atom("entry", *parts, head=head, rule=rule, **traits))  # type: ignore[arg-type]
+    return scope.value(scope.atom("entry", *parts, head=head, rule=rule, **traits))
 
 
 def cases(scope: Scope, test: Form, branches: Sequence[Expr], read: Read) -> Form:
     """One of three branches, by the sign of `test`. Each is read knowing that sign."""
     side, test = (S.One, test) if test.is_Rational else primitive(test)
+    live = {sign: branches[1 + sign * (1 if side > 0 else -1)] for sign in signs(scope, test)}
+    if len(set(live.values())) == 1:
+        return read(scope, live.popitem()[1])
     values = {}
-    for sign in sorted(signs(scope, test)):
-        branch = branches[1 + (sign if side > 0 else -sign)]
+    for sign, branch in sorted(live.items()):
         if branch.is_Rational:
             values[sign] = branch
         elif (inner := assume(scope, test, frozenset([sign]))) is not None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import pairwise, product
+from typing import Any
 
 import sympy as sp
 from sympy import Add, Basic, Expr, Q, S
@@ -130,9 +131,9 @@ class Reader:
     def _unknown(self, expr: Expr) -> Form:
         if expr.is_real is False or not expr.is_commutative:
             raise OutOfScope(f"the symbol {expr} is not a real number")
-        traits = {"signs": declared_signs(expr), "integer": bool(expr.is_integer)}
+        traits: dict[str, Any] = {"signs": declared_signs(expr), "integer": bool(expr.is_integer)}
         if isinstance(expr, VARIABLES):
-            return self.scope.value(self.scope.atom("symbol", head=expr, **traits))  # type: ignore[arg-type]
+            return self.scope.value(self.scope.atom("symbol", head=expr, **traits))
         head, parts = (expr.base, expr.indices) if expr.is_Indexed else (expr.func, expr.args)
         return functions.entry(head, False, self.scope, *map(self.form, parts), **traits)
 

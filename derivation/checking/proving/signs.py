@@ -46,7 +46,7 @@ def signs(scope: Scope, form: Form, depth: int = DEPTH) -> Signs:
     if key not in scope.memo:
         scope.spend(1)
         scope.memo[key] = ANY  # an argument that comes back to its own question learns nothing
-        for argument in _by_terms, _by_factors, _by_facts, _by_exponents, _by_square:
+        for argument in _by_terms, _by_factors, _by_facts, _by_exponents, _by_square, _by_root:
             scope.memo[key] &= argument(scope, form, depth)
             if len(scope.memo[key]) < 2:
                 break
@@ -127,7 +127,7 @@ def _by_facts(scope: Scope, form: Form, depth: int) -> Signs:
 
 
 def _multiples(form: Form, fact: Form) -> Iterable[Form]:
-    found = {}
+    found: dict[Form, None] = {}
     for term in terms(form):
         have = dict(powers(term)[1])
         for part in terms(fact):
@@ -179,6 +179,16 @@ def _by_square(scope: Scope, form: Form, depth: int) -> Signs:
             if len(lead := signs(scope, a)) == 1 and lead != ZERO:
                 rest = c - scope.times(b, b, scope.power(4 * a, -1))
                 return of_sum([lead | ZERO, signs(scope, rest)])
+    return ANY
+
+
+def _by_root(scope: Scope, form: Form, depth: int) -> Signs:
+    """a + b·√r has the sign of b if b²r > a². Where b²r = a², it has that sign or is zero."""
+    for atom in atoms(form) if len(terms(form)) <= 6 and depth == DEPTH else ():
+        if atom.role == "root" and (by_power := coefficients(form, atom)).keys() == {0, S.Half}:
+            a, b = by_power[0], by_power[S.Half]
+            gap = signs(scope, scope.times(b, b, atom.parts[0]) - scope.times(a, a))
+            return signs(scope, b) | (gap & ZERO) if gap <= NONNEGATIVE else ANY
     return ANY
 
 

@@ -111,11 +111,11 @@ def _summand(scope: Scope, term: Form, index: Atom, eligible: list[Atom]) -> For
     for atom in (atom for atom in eligible if present.get(atom, 0) > 0):
         own = scope.fresh_index(*atom.parts[0].parts)
         parts = list(flatten(scope, scope.body(atom, own), (own,)))
-        picks = [next((i for i in over if i.parts == index.parts), None) for _, over in parts]
-        if None not in picks:
+        choices = [[i for i in over if i.parts == index.parts] for _, over in parts]
+        if all(choices):
             opened = (
                 scope.rebuild(nest(scope, part, tuple(i for i in over if i != pick)), {pick: index})
-                for (part, over), pick in zip(parts, picks, strict=True)
+                for (part, over), (pick, *_) in zip(parts, choices, strict=True)
             )
             return scope.times(term / atom, Add(*opened))
     low, high = index.parts

@@ -149,8 +149,10 @@ class Point:
         elif hypothesis.signs == ZERO and attempt % 4 == 1 and shape(hypothesis.left):
             entries = [slot for slot in unknowns if isinstance(slot[0], sp.MatrixSymbol)]
             size = 1 + max((max(slot[1:]) for slot in entries), default=0)
-            shift = attempt == 1  # a rotation is orthogonal, and the identity is most things
-            self.values.update({s: Fraction((s[1] + shift) % size == s[2]) for s in entries})
+            shift = attempt == 1  # a rotation is orthogonal, and the identity meets most equations
+            for slot in entries:
+                row, column = slot[1:]
+                self.values[slot] = Fraction((row + shift) % size == column)
         elif slots and attempt % 2 == 0 and (hypothesis.signs == ZERO or attempt > 2):
             chosen = self.random.choice(unknowns)[0]
             moving = [slot for slot in unknowns if slot[0] == chosen]
