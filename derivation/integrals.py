@@ -108,8 +108,8 @@ def _series(term: Callable[..., mpmath.mpf], low: mpmath.mpf, high: mpmath.mpf) 
     while low + count <= high and count < 100 * _TERMS:
         last = term(low + count)
         total, count = total + last, count + 1
-        if count % 50 == 0 and abs(last) < abs(total) * 1e-16:
-            return total
+        if count % 50 == 0 and (abs(last) < abs(total) * 1e-16 or abs(total) > 1e6 / TOLERANCE):
+            return total  # it has converged, or it is far past any mass or moment
         if count >= _TERMS and high == mpmath.inf and 0.9 < abs(term(low + count) / last) < 1:
             # A slow tail is as good as its integral, by the midpoint rule.
             start = mpmath.log(low + count - 0.5)

@@ -128,18 +128,19 @@ def derive_loss(
     """
     density = exact(density)
     _require_symbols(density, y, prediction)
-    density, region = find_support(density, y, prediction, support)
-    known = _require_positive(density, y, prediction, conditions(given) + region.conditions)
+    given = conditions(given)
+    density, region = find_support(density, y, prediction, support, given)
+    known = _require_positive(
+        density, y, prediction, tuple(dict.fromkeys(given + region.conditions))
+    )
     require_unit_mass(density, region, known)
 
     logs = LogDensity(y, prediction, known)
     terms = logs.terms(density)
     fixed = [term for term in terms if not mentions(term, prediction)]
     scale = None if scale is None else exact(scale)
-    if scale is not None and mentions(scale, y, prediction):
-        raise InputError(
-            f"The scale {scale} must be the same for all observations: free of {y} and {prediction}."
-        )
+    if scale is not None and (mentions(scale, y, prediction) or not logs.is_positive(scale)):
+        raise InputError(f"The scale {scale} must be positive, and the same for all observations.")
     scale, computed = logs.scale_and_loss([term for term in terms if term not in fixed], scale)
     loss, constant = computed if loss is None else exact(loss), plus(*map(negated, fixed))
 

@@ -52,14 +52,14 @@ class LogDensity:
     prediction: sp.Symbol
     given: tuple[Basic, ...]
 
-    def _positive(self, expr: Expr) -> bool:
+    def is_positive(self, expr: Expr) -> bool:
         return bool(check(sp.Gt(expr, 0, evaluate=False), given=self.given))
 
     def terms(self, density: Expr) -> list[Expr]:
         """Terms that add up to the log of a positive `density`. Its constant stays in one piece."""
         factors = list(_factors(density))
         varying = [factor for factor in factors if mentions(factor, self.y, self.prediction)]
-        if len(factors) > 1 and not all(map(self._positive, varying)):
+        if len(factors) > 1 and not all(map(self.is_positive, varying)):
             return [logarithm(density)]
         found = _log_of_product([factor for factor in factors if factor not in varying])
         return found + [term for factor in varying for term in self._log_of_factor(factor)]
@@ -67,7 +67,7 @@ class LogDensity:
     def _log_of_factor(self, factor: Expr) -> list[Expr]:
         if isinstance(factor, sp.exp):
             return list(_terms(factor.args[0]))
-        if isinstance(factor, sp.Pow) and self._positive(factor.base):
+        if isinstance(factor, sp.Pow) and self.is_positive(factor.base):
             if factor.exp == -1:
                 return [negated(term) for term in self.terms(factor.base)]
             return [times(factor.exp, term) for term in self.terms(factor.base)]
@@ -94,7 +94,7 @@ class LogDensity:
         if scale is None:
             shared = sp.Mul(*(f for f in sp.Mul.make_args(weights[0]) if not f.is_number))
             common = all(sp.cancel(weight / shared).is_number for weight in weights)
-            scale = shared if common and self._positive(shared) else S.One
+            scale = shared if common and self.is_positive(shared) else S.One
         parts = [
             times(sp.factor(w / evaluated(scale)), core)
             for w, core in zip(weights, cores, strict=True)

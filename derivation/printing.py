@@ -95,7 +95,8 @@ class _Textbook(LatexPrinter):
 
     def _factor(self, expr: Expr, last: bool = True) -> str:
         text = self._print(expr)
-        loose = isinstance(expr, sp.Add) or text.startswith("-") or (_is_open(expr) and not last)
+        is_open = _is_open(expr) or (self.in_exponent and "/" in text)
+        loose = isinstance(expr, sp.Add) or text.startswith("-") or (is_open and not last)
         return _bracket(text) if loose else text
 
     def _juxtapose(self, texts: Iterable[str]) -> str:

@@ -78,37 +78,48 @@ def _stated(y: sp.Symbol, support: object) -> tuple[Expr, Expr, bool]:
     )
 
 
+def _cut_off(factor: Expr) -> tuple[Expr, Basic] | None:
+    """For a factor that is 0 outside some region: its value inside, and the region."""
+    if isinstance(factor, sp.Heaviside):
+        return S.One, factor.args[0] > 0
+    if isinstance(factor, sp.Piecewise) and len(factor.args) == 2:
+        (first, condition), (second, _) = factor.args
+        if 0 in (first, second):
+            return (first, condition) if second == 0 else (second, ~condition)
+    return None
+
+
+def _solved(region: Basic, y: sp.Symbol) -> sp.Set:
+    """The values of `y` that satisfy one inequality."""
+    if isinstance(region, sp.Gt | sp.Ge | sp.Lt | sp.Le) and region.free_symbols != {y}:
+        if region.gts == y and not region.lts.has(y):
+            return sp.Interval(region.lts, sp.oo, isinstance(region, sp.Gt | sp.Lt))
+        if region.lts == y and not region.gts.has(y):
+            return sp.Interval(-sp.oo, region.gts, right_open=isinstance(region, sp.Gt | sp.Lt))
+    if region.free_symbols != {y}:
+        raise DensityError(f"The range {region} cannot be read. State it with support=.")
+    return region.subs(y, sp.Dummy(real=True)).as_set()
+
+
 def find_support(
-    density: Expr, y: sp.Symbol, prediction: sp.Symbol, stated: object
+    density: Expr, y: sp.Symbol, prediction: sp.Symbol, stated: object, given: Sequence[Basic]
 ) -> tuple[Expr, Support]:
     """The density where it is not zero, and that region."""
     step = 1 if y.is_integer else 0
     low = S(step) if y.is_positive else S.Zero if y.is_nonnegative else -sp.oo
     high = S(-step) if y.is_negative else S.Zero if y.is_nonpositive else sp.oo
     low, high, discrete = (low, high, bool(step)) if stated is None else _stated(y, stated)
+    regions = [condition for condition in given if mentions(condition, y)]
     for factor in sp.Mul.make_args(density):
-        if isinstance(factor, sp.Heaviside):
-            value, region = S.One, factor.args[0] > 0
-        elif (
-            isinstance(factor, sp.Piecewise)
-            and len(factor.args) == 2
-            and 0 in (factor.args[0][0], factor.args[1][0])
-        ):
-            (first, condition), (second, _) = factor.args
-            value, region = (first, condition) if second == 0 else (second, ~condition)
-        else:
-            continue
-        if mentions(region, prediction):
-            raise _moving(prediction)
-        if region.free_symbols == {y}:
-            start, end, _ = _stated(y, region.subs(y, sp.Dummy(real=True)).as_set())
-            low, high, density = (
-                sp.Max(low, start),
-                sp.Min(high, end),
-                substitute(density, {factor: value}),
-            )
-    if mentions(sp.Tuple(low, high), prediction):
+        if (cut := _cut_off(factor)) and mentions(cut[1], y):
+            density = substitute(density, {factor: cut[0]})
+            regions.append(cut[1])
+    if mentions(sp.Tuple(low, high, *regions), prediction):
         raise _moving(prediction)
+    for part in (part for region in regions for part in sp.And.make_args(evaluated(region))):
+        if part is not S.true:
+            start, end, _ = _stated(y, _solved(part, y))
+            low, high = sp.Max(low, start), sp.Min(high, end)
     return density, Support(y, low, high, discrete)
 
 

@@ -14,6 +14,7 @@ import derivation
 
 from ..chain import Chain
 from ..likelihood import Loss
+from ..nodes import Optimum
 from ..printing import breakable_latex
 from . import typeset
 from .api import api_markdown
@@ -75,9 +76,9 @@ class Directives(Extension):
         found = self.modules.find(self.prefix + address)[0]
         if not isinstance(found, Loss) and not (isinstance(found, Chain) and found.lines):
             raise PublishError("it is neither a Loss nor a Chain with lines")
-        math = typeset.display(
-            breakable_latex(found.written_loss if isinstance(found, Loss) else found.result)
-        )
+        shown = found.written_loss if isinstance(found, Loss) else found.result
+        shown = shown.objective if isinstance(shown, Optimum) else shown
+        math = typeset.display(breakable_latex(shown))
         return self.page.defer(
             f'<span class="lone"><span class="formula">{math}</span>{copy_button(self.page)}</span>'
         )

@@ -33,18 +33,14 @@ with as_written():
         .then(Chain(summed(softmax(k), k, K)).equals(1, "total probability"))
     )
     f = Named(r"f(# \mid #)", multiplied(softmax(k) ** y[k], k, K), y, z)
+    cross_entropy = Chain(-log(f)).equals(-summed(y[k] * log(softmax(k)), k, K), "log of a product")
+    shifted = log(summed(exp(z[k] - shift), k, K)) - summed(y[k] * (z[k] - shift), k, K)
     categorical = (
         Chain(f)
         .by_definition("categorical")
-        .then(
-            Chain(-log(f))
-            .equals(-summed(y[k] * log(softmax(k)), k, K), "log of a product")
-            .assume(one_hot, "one-hot label")
-            .equals(
-                log(summed(exp(z[k] - shift), k, K)) - summed(y[k] * (z[k] - shift), k, K),
-                "shift the scores",
-            )
-        )
+        .then(cross_entropy)
+        .assume(one_hot, "one-hot label")
+        .equals(shifted, "shift the scores")
     )
     categorical_gradient = (
         Chain(Derivative(-log(f), z[c]), given=[one_hot, c <= K])

@@ -42,10 +42,8 @@ with as_written():
     above_one = (
         Chain(peak).assume(Eq(sigma, 1 / (2 * sqrt(2 * pi))), "a narrow bell").equals(2, "its peak")
     )
-    negative_loss = (
-        Chain(-log(peak), given=above_one.assumptions)
-        .equals(-log(2), "take the log")
-        .below(0, "negative")
+    tall_bell = (
+        above_one.then(Chain(-log(peak))).equals(-log(2), "take the log").below(0, "negative")
     )
 
     any_model = derive_loss(squared_loss.density, label, prediction, scale=1 / sigma**2).optimum

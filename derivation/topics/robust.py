@@ -23,11 +23,8 @@ with as_written():
         sqrt(2 * pi) * sigma * erf(delta / (sqrt(2) * sigma))
         + 2 * sigma**2 / delta * exp(-(delta**2 / (2 * sigma**2))),
     )
-    huber_parts = (
-        Chain(rho)
-        .by_definition("Huber's function")
-        .then(Chain(Z).by_definition("normalising constant"))
-    )
+    huber_function = Chain(rho).by_definition("Huber's function")
+    huber_parts = huber_function.then(Chain(Z).by_definition("normalising constant"))
     huber = derive_loss(1 / Z * exp(-(rho / sigma**2)), label, prediction, integrate=True)
 
     C = Named("C", gamma((nu + 1) / 2) / (sqrt(nu * pi) * sigma * gamma(nu / 2)))

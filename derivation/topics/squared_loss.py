@@ -1,8 +1,8 @@
 """From normal noise to the squared loss."""
 
-from sympy import Abs, Derivative, Symbol, exp, pi
+from sympy import Abs, Derivative, Symbol, exp, log, pi
 
-from derivation import Chain, Named, as_written, derive_loss
+from derivation import Chain, Named, argmax, argmin, as_written, derive_loss
 from derivation.likelihood import conditional
 from derivation.nodes import Normal
 from derivation.notation import half, i, k, label, linear, n, prediction, sigma, theta, total, y
@@ -51,6 +51,18 @@ with as_written():
         )
     )
 
+    # The home page's summary.
+    L, log_likelihood = normal.likelihood.lines[0].left, normal.log_likelihood.result
+    answer = (
+        Chain(log(L))
+        .equals(log_likelihood, "the log-likelihood")
+        .then(
+            Chain(argmax(log(L), theta)).same_optimum(
+                argmin(J, theta), "the same optimum", -1 / sigma**2, log_likelihood.args[0]
+            )
+        )
+    )
+
     level = Symbol("theta", real=True)
     mean = Named(r"\bar{y}", 1 / n * summed(y[k], k, n))
     exercise_mean = (
@@ -66,7 +78,6 @@ with as_written():
         )
     )
 
-    L = normal.likelihood.lines[0].left
     exercise_exponential = Chain(L).equals(
         (2 * pi * sigma**2) ** (-n / 2) * exp(-(J / sigma**2)), "add the exponents"
     )
