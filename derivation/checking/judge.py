@@ -27,7 +27,7 @@ def check(lhs: object, rhs: object = True, given: object = ()) -> Verdict:
             such as `a**2 >= 0` and leave `rhs` out.
         rhs: The other side.
         given: Conditions, such as `a > 0`, `Ne(a, 3)` or `Q.invertible(X.T * X)`.
-            `p[i] < 1` holds for every `i`, unless `i` is free in the step.
+            `p[i] < 1` holds for every whole `i`, unless `i` is free in the step.
 
     Returns:
         A `Verdict`. "Proved" means that both sides are defined, and equal, at all such values.

@@ -29,6 +29,7 @@ class Letter:
     # Set for a matrix whose entries are known, and left out for one whose entries are unknowns.
     formula: Callable[[Form, Form], Form] | None = field(default=None, compare=False)
     inverts: "Matrix | None" = field(default=None, compare=False)
+    # For messages: the matrix whose inverse or determinant this is.
     label: str = field(default="", compare=False)
 
     @property
@@ -173,7 +174,9 @@ class Matrices:
         # An inverse keeps the name it was first met under.
         known = (letter for word, _ in self.equations for letter in word if letter.identity == key)
         if (letter := next(known, None)) is None:
-            letter = Letter(f"({name})^-1", size, size, key, False, symmetric, None, first, name)
+            letter = Letter(
+                f"({name})^-1", size, size, key, symmetric=symmetric, inverts=first, label=name
+            )
             for pair in ({(letter,): S.One}, first), (first, {(letter,): S.One}):
                 self.declare_zero(combine([self.times(*pair), {(): S.NegativeOne}]))
         letter = letter.T if letter.transposed else letter

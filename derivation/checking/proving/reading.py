@@ -262,7 +262,8 @@ class Reader:
                 formula(*place)
         bound = [(symbol, value) for symbol, value in self.bound.items() if symbol in walk(expr)]
         name, symmetric = "" if bound else str(expr), isinstance(expr, sp.DiagMatrix)
-        return {(Letter(name, rows, columns, (expr, *bound), False, symmetric, formula),): S.One}
+        letter = Letter(name, rows, columns, (expr, *bound), symmetric=symmetric, formula=formula)
+        return {(letter,): S.One}
 
     def _known_entry(self, expr: Expr, row: Form, column: Form) -> Form:
         scope = self.scope

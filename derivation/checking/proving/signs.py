@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
 
-from sympy import Add, Rational, S
+from sympy import Add, Rational, S, erf
 
 from ..language import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 from .algebra import Atom, Form, atoms, coefficients, is_integer, powers, reach, terms
@@ -153,6 +153,9 @@ def facts_about(scope: Scope, form: Form) -> Iterator[tuple[Form, Signs]]:
         elif atom.role == "pi":
             yield atom - 3, POSITIVE
             yield Rational(22, 7) - atom, POSITIVE
+        elif atom.role == "odd" and atom.head is erf:
+            yield 1 - atom, POSITIVE
+            yield 1 + atom, POSITIVE
         elif atom.role == "abs" and form.is_Add:
             yield atom - atom.parts[0], NONNEGATIVE
             yield atom + atom.parts[0], NONNEGATIVE

@@ -61,7 +61,7 @@ def _by_logarithms(scope: Scope, form: Form, wanted: Signs) -> bool:
 
 
 def _by_tangents(scope: Scope, form: Form, wanted: Signs) -> bool:
-    """log u ≤ u − 1 for u > 0. Gather the logarithms as w·log u, and bound that."""
+    """Gather the logarithms as w·log u. Remove them by exp, or by log u ≤ u − 1 for u > 0."""
     logs = [atom for atom in atoms(form) if atom.role == "log"]
     weights = [coefficients(form, atom).get(1, S.Zero) for atom in logs]
     if wanted >= NONZERO or wanted == ZERO or not logs or not all(weights):
