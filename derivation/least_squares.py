@@ -129,7 +129,8 @@ def _solve(design: list[list[Fraction]], target: list[list[Fraction]]) -> list[s
     if dependent := sorted(set(range(width)) - set(pivots)):
         raise InputError(
             f"X is rank-deficient: it has {width} columns but rank {len(pivots)}, so many θ fit "
-            f"equally well. Column {dependent[0]} (from 0) is zero or a combination of earlier ones."
+            f"equally well. Column {dependent[0]} (from 0) is zero or a combination of "
+            "earlier ones."
         )
     return [
         sp.Rational(int(row[-1]) * scales[0], int(denominator) * scales[1])

@@ -130,6 +130,9 @@ class _Printer(SciPyPrinter):
 
     _print_Max = _print_Min = _print_And = _print_Or = _pairwise
 
+    def _print_Determinant(self, expr: Expr) -> str:
+        return self._call("numpy.linalg.det", expr.arg)
+
     def _print_Trace(self, expr: Expr) -> str:
         return self._call("trace", expr.arg)
 
@@ -158,8 +161,11 @@ class _Vectorised:
     def __init__(self, expr: Expr, arguments: Sequence[Basic]) -> None:
         self.names = {a: _stand_in(a, k) for k, a in enumerate(arguments)}
         self.shapes = [(a, a.shape) for a in arguments if a.is_Matrix]
-        self.subscripted = expr.has(sp.Indexed)
+        self.indices = {index for entry in expr.atoms(sp.Indexed) for index in entry.indices}
         self.expr, _ = self._visit(expr, {})
+        sums = expr.atoms(sp.Sum, sp.Product)
+        if len({limit[1] for node in sums for limit in node.limits}) > 1:
+            raise InputError(f"{expr} cannot be vectorised: it counts both from 0 and from 1.")
 
     def _array(self, entry: sp.Indexed, sizes: dict[Basic, Expr]) -> Expr:
         if entry.base not in self.names:
@@ -181,7 +187,7 @@ class _Vectorised:
                     f"{node} can be vectorised only as a factor in a sum with a vector."
                 )
             return self._array(node, sizes), set(node.indices)
-        if node in sizes:
+        if node in self.indices:
             raise InputError(f"The index {node} can be vectorised only as a subscript.")
         if not node.args or isinstance(node, sp.MatrixSymbol):
             return self.names.get(node, node), set()
@@ -198,7 +204,7 @@ class _Vectorised:
         *inner, (index, first, last) = node.limits
         term = node.func(node.function, *inner) if inner else node.function
         size = last - first + 1
-        if first not in (0, 1) or not (size.is_Symbol or size.is_Integer) or size in sizes:
+        if first not in (0, 1) or not (size.is_Symbol or size.is_Integer) or size in self.indices:
             raise InputError(f"{node} cannot be vectorised: it must run over a whole array.")
         sizes, rest = {**sizes, index: size}, term
         factors = sp.Mul.make_args(term) if isinstance(node, sp.Sum) else ()
@@ -226,12 +232,12 @@ class _Vectorised:
                 wanted = tuple(found.get(size, size) for size in sizes)
                 raise InputError(f"{_python_name(argument)} has shape {shape}, not {wanted}.")
         for argument, array in arrays.items():
-            if argument.is_Symbol and array.ndim and self.shapes:
-                if not self.subscripted or array.shape[-1] != 1:
-                    raise InputError(
-                        f"{_python_name(argument)} has no subscript, so it must be one number, "
-                        f"but it has shape {array.shape}."
-                    )
+            batched = self.indices and array.shape[-1:] == (1,)
+            if argument.is_Symbol and self.shapes and array.ndim and not batched:
+                raise InputError(
+                    f"{_python_name(argument)} has no subscript, so it must be one number, "
+                    f"but it has shape {array.shape}."
+                )
         return found
 
 
@@ -253,10 +259,11 @@ def _signature(arguments: Sequence[Basic]) -> Signature:
 
 def _compile(expr: Expr, symbols: Sequence[Basic]) -> ArrayFunction:
     printer = _Printer()
-    try:
+    try:  # lambdify would leave an unknown function to fail when it is called
         printer.doprint(expr)
     except NotImplementedError as error:
-        raise InputError(f"NumPy has no code for a part of {expr}.") from error
+        part = str(error).splitlines()[0].rpartition(": ")[2]
+        raise InputError(f"NumPy has no code for {part}.") from error
     packages = {"numpy", *(name.split(".")[0] for name in printer.module_imports)}
     modules = {name: import_module(name) for name in packages}
     return sp.lambdify(symbols, expr, [modules], printer=printer, cse=not expr.has(sp.MatrixSymbol))
@@ -279,10 +286,11 @@ def numpy_function(expr: Expr, *arguments: Basic) -> ArrayFunction:
 
     if not isinstance(expr, Basic):
         raise InputError(f"{expr!r} is not a SymPy expression. For a chain, pass its `result`.")
+    if expr.has(sp.I, sp.zoo):
+        raise InputError(f"{expr} is not real.")
     signature, form = _signature(arguments), _Vectorised(evaluated(expr), arguments)
     read = {size for _, sizes in form.shapes for size in sizes if size.is_Symbol}
-    read -= {index for entry in evaluated(expr).atoms(sp.Indexed) for index in entry.indices}
-    sizes = sorted(read - set(arguments), key=str)
+    sizes = sorted(read - form.indices - set(arguments), key=str)
     symbols = [*form.names.values(), *sizes]
     if unknown := form.expr.free_symbols - set(symbols):
         raise InputError(f"{sorted(map(str, unknown))} must be among the function's arguments.")
@@ -298,14 +306,13 @@ def numpy_function(expr: Expr, *arguments: Basic) -> ArrayFunction:
         arrays = {a: array.astype(float, copy=False) for a, array in (arrays | flat).items()}
         found = form.measure(arrays)
         result = function(*arrays.values(), *(float(found[size]) for size in sizes))
-        if flat and numpy.ndim(result) == 2 and expr_is_column:
+        if flat and form.expr.is_Matrix and form.expr.shape[1] == 1:
             return result[:, 0]
         if not form.shapes and not form.expr.is_Matrix:  # an argument may have dropped out
             shape = numpy.broadcast_shapes(*(array.shape for array in arrays.values()))
-            return result if numpy.shape(result) == shape else numpy.full(shape, result)
+            return result if numpy.shape(result) == shape else numpy.full(shape, result, float)
         return result
 
-    expr_is_column = form.expr.is_Matrix and form.expr.shape[1] == 1
     vectorised.__signature__ = signature  # type: ignore[attr-defined]
     return vectorised
 

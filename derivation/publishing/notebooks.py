@@ -24,7 +24,7 @@ from .source import highlighted, imported_names
 _PAGE_LINK = re.compile(r'href="(?![a-z]+:)([^"#]+\.md)(#[^"]*)?"')
 _CODE_OR_TAG = re.compile(r"(<code\b.*?</code>|<pre\b.*?</pre>|<[^>]+>)", re.DOTALL)
 _HEADING = re.compile(r"<h([1-6])>(.*?)</h\1>", re.DOTALL)
-_PIXEL_RATIO = 2
+_DISPLAYED = re.compile(r"<p>\$\$(.+?)\$\$</p>", re.DOTALL)
 
 
 @lru_cache(maxsize=64)
@@ -69,10 +69,11 @@ def download(path: Path) -> bytes:
 
 @lru_cache(maxsize=64)
 def _ipynb(text: str) -> bytes:
-    # Links to the site's other pages would lead nowhere.
-    notebook = _parse(re.sub(r"\[([^\]]+)\]\((?![a-z]+:)[^)]*\.md[^)]*\)", r"\1", text)).copy()
+    notebook = jupytext.reads(text, fmt="md")
     for number, cell in enumerate(notebook.cells):
         cell["id"] = f"cell-{number}"  # the default is random
+        if cell.cell_type == "markdown":  # links to the site's other pages would lead nowhere
+            cell.source = re.sub(r"\[([^\]]+)\]\((?![a-z]+:)[^)]*\.md[^)]*\)", r"\1", cell.source)
     return jupytext.writes(notebook, fmt="ipynb").encode()
 
 
@@ -84,6 +85,8 @@ def _blocks(rendered: str) -> list[tuple[str, str]]:
         clutter.decompose()
     for tag in soup.select("h1, h2, h3, h4, h5, h6, table, tr"):
         tag.attrs = {}
+    for corner in soup.select("th:empty"):  # a screen reader would announce it as a heading
+        corner.name = "td"
     return list(
         map(_block, soup.select(".jp-MarkdownOutput, .clipboard-copy-txt, .jp-OutputArea-output"))
     )
@@ -96,10 +99,12 @@ def _block(tag: Tag) -> tuple[str, str]:
     if "jp-RenderedLatex" in classes:
         return "latex", tag.get_text().strip().strip("$")
     if "jp-RenderedImage" in classes and tag.img:
-        return "picture", str(tag.img["src"]).partition(",")[2]
+        return "picture", f"{tag.img.get('width', '')} {str(tag.img['src']).partition(',')[2]}"
     if "jp-RenderedText" in classes:
         return "text", tag.get_text().strip("\n")
-    return "prose" if "jp-MarkdownOutput" in classes else "html", tag.decode_contents()
+    if "jp-MarkdownOutput" in classes:
+        return "prose", tag.decode_contents()
+    return "table" if tag.table else "html", tag.decode_contents()
 
 
 class NotebookPage:
@@ -111,9 +116,13 @@ class NotebookPage:
         self.page, self.resolve, self.name = page, resolve, path.name.split(".")[0]
         self.headings: list[dict[str, Any]] = []
         self.files = {f"{self.name}.ipynb": download(path)}
+        # Once rendered, an escaped dollar looks like any other, so ask the source what is math.
+        prose = (cell.source for cell in _notebook(path).cells if cell.cell_type == "markdown")
+        self.formulas = {f for text in prose for f in re.findall(typeset.INLINE_MATH, text)}
+        link = f'<a href="{self.name}.ipynb" download>{page.label("download")}</a>'
         html = "\n".join(self._parts(rendered))
-        link = f'<p><a class="md-button" href="{self.name}.ipynb" download>{page.label("download")}</a></p>'
-        self.html = html.replace("</h1>", "</h1>" + page.defer(link), 1)
+        title = html.index("</h1>") + len("</h1>") if "</h1>" in html else 0
+        self.html = html[:title] + page.defer(f"<p>{link}</p>") + html[title:]
 
     def _parts(self, rendered: str) -> Iterator[str]:
         for kind, content in _blocks(rendered):
@@ -123,23 +132,32 @@ class NotebookPage:
             if kind == "code":
                 html = highlighted(content)
             elif kind == "latex":
-                math = f'<span class="formula">{typeset.display(content)}</span>'
-                html = f'<div class="lone cell-output">{math}{copy_button(self.page)}</div>'
+                html = self._formula(content)
             elif kind == "picture":
-                html = self._picture(base64.b64decode(content))
+                html = self._picture(*content.split(" ", 1))
+            elif kind == "table":
+                html = content  # the theme gives it a box that scrolls
             else:
                 inner = f"<pre>{escape(content)}</pre>" if kind == "text" else content
                 html = f'<div class="cell-output">{inner}</div>'
             yield self.page.defer(html)
 
-    def _picture(self, data: bytes) -> str:
-        name = f"{self.name}-{len(self.files)}.png"
+    def _formula(self, latex: str) -> str:
+        math = f'<span class="formula">{typeset.display(latex)}</span>'
+        return f'<div class="lone cell-output">{math}{copy_button(self.page)}</div>'
+
+    def _picture(self, shown_width: str, encoded: str) -> str:
+        """A picture made for dense screens says how wide to show it: half its own width."""
+        picture = Image.open(io.BytesIO(data := base64.b64decode(encoded)))
+        name = f"{self.name}-{len(self.files)}.{str(picture.format).lower()}"
         self.files[name] = data
-        width, height = (side // _PIXEL_RATIO for side in Image.open(io.BytesIO(data)).size)
-        size = f'width="{width}" height="{height}"'
-        return f'<p class="cell-plot"><img src="{name}" {size} loading="lazy" alt="{self.page.label("plot")}"></p>'
+        width = int(shown_width) if shown_width.isdigit() else picture.width
+        size = f'width="{width}" height="{round(width * picture.height / picture.width)}"'
+        image = f'<img src="{name}" {size} loading="lazy" alt="{self.page.label("plot")}">'
+        return f'<p class="cell-plot">{image}</p>'
 
     def _prose(self, html: str) -> str:
+        html = _DISPLAYED.sub(lambda m: self.page.defer(self._formula(unescape(m[1]))), html)
         parts = _CODE_OR_TAG.split(html)
         parts[::2] = (re.sub(typeset.INLINE_MATH, self._symbol, text) for text in parts[::2])
         html = _PAGE_LINK.sub(
@@ -148,10 +166,12 @@ class NotebookPage:
         return _HEADING.sub(self._heading, html)
 
     def _symbol(self, match: re.Match[str]) -> str:
-        return typeset.inline(unescape(match[1]), self.page)
+        latex = unescape(match[1])
+        return typeset.inline(latex, self.page) if latex in self.formulas else match[0]
 
     def _heading(self, match: re.Match[str]) -> str:
         level, name = int(match[1]), re.sub("<[^>]+>", "", match[2])
         anchor = self.page.anchor(unescape(name))
         self.headings.append({"level": level, "id": anchor, "name": name})
-        return f'<h{level} id="{anchor}">{match[2]}<a class="headerlink" href="#{anchor}">¶</a></h{level}>'
+        link = f'<a class="headerlink" href="#{anchor}">¶</a>'
+        return f'<h{level} id="{anchor}">{match[2]}{link}</h{level}>'
