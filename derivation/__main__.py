@@ -10,7 +10,7 @@ from .chain import Chain
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m derivation",
-        description="Check the derivation of the squared loss from the normal density, and print it.",
+        description="Derive the squared loss from the normal density, check it, and print it.",
     )
     parser.add_argument("--latex", action="store_true", help="print it as LaTeX")
     as_latex = parser.parse_args().latex

@@ -112,7 +112,7 @@ class Chain:
 
     @evaluating
     def same_optimum(
-        self, new: Optimum, reason: str, scale: object = 1, constant: object = 0
+        self, new: Optimum, reason: str, scale: Expr = S.One, constant: Expr = S.Zero
     ) -> "Chain":
         """Go to another `argmax` or `argmin`, where old objective = scale · new + constant.
 

@@ -134,7 +134,7 @@ def integrate(node: Expr, given: Sequence[Basic]) -> Expr:
         # `integrate` manages each side of a kink, and not both at once.
         distance = sp.Dummy(positive=True)
         sides = (node.function.subs(variable, places[0] + side * distance) for side in (1, -1))
-        value = sum(sp.integrate(side, (distance, 0, sp.oo), conds="none") for side in sides)
+        value = sp.Add(*(sp.integrate(side, (distance, 0, sp.oo), conds="none") for side in sides))
     elif isinstance(node, sp.Sum):
         # SymPy knows a power series only if exp(c·y) is written as rate**y.
         growths = [e for e in node.function.atoms(sp.exp) if e.has(variable)]

@@ -160,16 +160,16 @@ def derive_loss(
             )
         )
     )
-    sample = _Sample.of(f, model)
-    chains = _from_likelihood_to_loss(sample, known, terms, scale, loss)
     return Loss(
         evaluated(density),
         y,
         prediction,
-        *map(evaluated, (loss, scale, constant)),
+        evaluated(loss),
+        evaluated(scale),
+        evaluated(constant),
         loss,
         one_sample,
-        *chains,
+        *_from_likelihood_to_loss(_Sample.of(f, model), known, terms, scale, loss),
     )
 
 
@@ -213,7 +213,7 @@ def _require_positive(
         problem = (
             "is negative somewhere"
             if found.left < 0
-            else "is zero somewhere, so its log is undefined there (does its support move with the prediction?)"
+            else "is zero somewhere: if its support does not move, state it with support="
         )
     else:
         problem = "is undefined somewhere" if found else "cannot be shown to be positive"

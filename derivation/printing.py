@@ -144,7 +144,7 @@ class _Textbook(LatexPrinter):
     def _sorted_product(self, factors: list[Expr]) -> str:
         """A product that SymPy has put in its own order: one fraction, then what is tall."""
         number = factors.pop(0) if factors[0].is_Rational else S.One
-        top, bottom, after = [], [], []
+        top, bottom, after = list[Expr](), list[Expr](), list[Expr]()
         divided = any(_below(factor) is not None for factor in factors)
         for factor in factors:
             if (below := _below(factor)) is not None:
@@ -286,7 +286,9 @@ class _Textbook(LatexPrinter):
         below = rf"\partial {self._base(variable) if power else by}{power}"
         if isinstance(expr.expr, nodes.Named):
             return rf"\frac{{\partial{power} {self._print(expr.expr)}}}{{{below}}}"
-        return rf"\frac{{\partial{power}}}{{{below}}} {self._operand(expr.expr)}"
+        operand = self._operand(expr.expr)
+        operand = _bracket(operand, "[]") if operand.startswith(r"\frac") else operand
+        return rf"\frac{{\partial{power}}}{{{below}}} {operand}"
 
     def _print_Subs(self, expr: Expr) -> str:
         pairs = zip(expr.variables, expr.point, strict=True)
@@ -324,7 +326,10 @@ class _Textbook(LatexPrinter):
         return rf"{self._print(expr.args[0])}^{{\mathsf{{T}}}} {self._print(expr.args[1])}"
 
     def _print_SquaredNorm(self, expr: nodes.SquaredNorm) -> str:
-        return rf"\lVert {unbroken(self._print(expr.args[0]))}\rVert^{{2}}"
+        text = unbroken(self._print(expr.args[0]))
+        if r"\begin" in text:
+            return rf"{{\left\lVert {text}\right\rVert}}^{{2}}"
+        return rf"\lVert {text}\rVert^{{2}}"
 
     def _print_Optimum(self, expr: nodes.Optimum) -> str:
         over = ",".join(map(self._print, expr.parameters))

@@ -32,7 +32,9 @@ def chain_html(chain: Chain, name: str, reasons: Mapping[str, str], source: str,
 
     runs: list[list[Line]] = []
     for line in chain.lines:
-        runs[-1].append(line) if line.continues and runs else runs.append([line])
+        if not line.continues:
+            runs.append([])
+        runs[-1].append(line)
     parts = []
     if chain.given:
         given = page.label("comma").join(_symbols(condition) for condition in chain.given)
@@ -63,24 +65,26 @@ def _step(line: Line, name: str, reasons: Mapping[str, str], page: Page) -> str:
     page.lines += 1
     anchor, (left, right) = page.anchor(f"{name} {line.reason}"), line.sides
     try:
-        formula = (
-            f'<div class="formula"><span class="lhs">{typeset.display(left) if left else ""}</span>'
-            f'<span class="rhs">{typeset.display(right, line.left is not None)}</span></div>'
-            f'<div class="step-margin"><a href="#{anchor}">({page.lines})</a>{copy_button(page)}</div>'
-        )
+        lhs = typeset.display(left) if left else ""
+        rhs = typeset.display(right, follows=line.left is not None)
         reason = typeset.words(reasons[line.reason], page) if reasons else escape(line.reason)
         notes = _conditions(line.conditions, page) + _counterexample(line.counterexample, page)
     except PublishError as error:
         raise PublishError(f'in the step "{line.reason}", {error}') from error
+    formula = page.defer(
+        f'<div class="formula"><span class="lhs">{lhs}</span><span class="rhs">{rhs}</span></div>'
+        f'<div class="step-margin"><a href="#{anchor}">({page.lines})</a>{copy_button(page)}</div>'
+    )
     kind = page.defer(f'<span class="step-kind">{page.label(line.kind)}</span>')
     return (
-        f'<div class="step {line.kind}{" continues" * line.continues}" id="{anchor}">{page.defer(formula)}'
+        f'<div class="step {line.kind}{" continues" * line.continues}" id="{anchor}">{formula}'
         f'<p class="step-reason">{kind} {reason}{page.defer(notes)}</p></div>'
     )
 
 
 def _note(label: str, text: str, page: Page) -> str:
-    return f'<span class="step-note">{page.label(label)}{page.label("colon")}{text}{page.label("stop")}</span>'
+    heading = page.label(label) + page.label("colon")
+    return f'<span class="step-note">{heading}{text}{page.label("stop")}</span>'
 
 
 def _conditions(conditions: Sequence[Basic], page: Page) -> str:

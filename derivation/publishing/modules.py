@@ -67,7 +67,7 @@ class Modules:
         importlib.invalidate_caches()
 
     def find(self, address: str) -> tuple[object, str, str]:
-        """For `module.name.attribute`: the object, the module's file, and what follows the module."""
+        """For `module.name.attribute`: the object, its module's file, and `name.attribute`."""
         parts = address.split(".")
         cut = next((k for k in range(len(parts) - 1, 0, -1) if self._path(".".join(parts[:k]))), 0)
         if not cut:

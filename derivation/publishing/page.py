@@ -50,7 +50,7 @@ LABELS = {
     },
 }
 ASSETS = "assets/derivation"
-_DEFERRED = re.compile(r'<span data-deferred="(\d+)">[^<]*</span>')
+_DEFERRED = re.compile(r'<span data-deferred="(\d+)">[^<]*</span>([，。、；：？）,.;:?)]*)')
 
 
 class PublishError(Exception):
@@ -87,4 +87,9 @@ class Page:
         return f'<span data-deferred="{len(self.deferred) - 1}">{stand_in}</span>'
 
     def finish(self, html: str) -> str:
-        return _DEFERRED.sub(lambda match: self.finish(self.deferred[int(match[1])]), html)
+        return _DEFERRED.sub(self._restore, html)
+
+    def _restore(self, match: re.Match[str]) -> str:
+        html, marks = self.finish(self.deferred[int(match[1])]), match[2]
+        # A browser would otherwise start a line with the punctuation that follows a formula.
+        return f'<span style="white-space:nowrap">{html}{marks}</span>' if marks else html

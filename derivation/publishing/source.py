@@ -43,7 +43,7 @@ def _names(node: ast.stmt, context: type) -> set[str]:
 
 @lru_cache(maxsize=1024)
 def _excerpt(text: str, numbers: frozenset[int], name: str) -> str:
-    """The statements on those lines or that assign `name`, and those that they draw on at once."""
+    """The statements on those lines or that assign `name`, and those that they use directly."""
     statements, lines = _statements(text), text.split("\n")
     chosen = {s for s in statements if any(s.lineno <= k <= (s.end_lineno or 0) for k in numbers)}
     chosen.update([s for s in statements if name in _names(s, ast.Store)][-1:])

@@ -27,7 +27,7 @@ def mathml(latex: str, displayed: bool = False) -> str:
 @lru_cache(maxsize=4096)
 def display(breakable: str, follows: bool = False) -> str:
     """A displayed formula in pieces, between which a narrow screen may break the line."""
-    found = []
+    found: list[str] = []
     for piece in pieces(breakable):
         # An empty group before a leading operator keeps it binary, and so spaced.
         spaced = "{}" + piece if found or follows else piece

@@ -12,10 +12,10 @@ from .squared_loss import J, L
 tau, b = Symbol("tau", positive=True), Symbol("b", positive=True)
 
 
-def most_probable(density: Expr, peak: Expr, strength: Named, penalty: Expr) -> Chain:
-    """From the prior `density` of each weight, whose highest value is 1/`peak`, to J + `penalty`."""
+def most_probable(density: Expr, divisor: Expr, strength: Named, penalty: Expr) -> Chain:
+    """From the prior `density` of each weight, whose peak is 1/`divisor`, to J + `penalty`."""
     prior = Named("p(#)", multiplied(density, j, d), theta)
-    constant = -n * log(sqrt(2 * pi) * sigma) - d * log(peak)
+    constant = -n * log(sqrt(2 * pi) * sigma) - d * log(divisor)
     return (
         Chain(prior)
         .by_definition("prior")

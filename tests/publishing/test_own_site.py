@@ -163,7 +163,8 @@ def test_bad_input_fails_the_build_and_is_named(case, tmp_path):
 def test_the_server_follows_edits_and_survives_errors(tmp_path):
     noisy = "import helper\nprint('CHECKING LESSONS', flush=True)\n"
     page = FILES["docs/index.md"] + "\n::: chain other.chain\n"
-    other = "from derivation import Chain\nprint('CHECKING OTHER', flush=True)\nchain = Chain(1).equals(1, 'one')\n"
+    other = "import derivation\nprint('CHECKING OTHER', flush=True)\n"
+    other += "chain = derivation.Chain(1).equals(1, 'one')\n"
     documented_site(
         tmp_path,
         {

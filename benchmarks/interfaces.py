@@ -1,0 +1,135 @@
+"""Time each interface that users call, on small inputs and on ones ten times the size."""
+
+import random
+import re
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import sympy as sp
+from sympy.core.cache import clear_cache
+
+from derivation import check, derive_loss, exact_least_squares
+from tests.scratch import CONFIG, ROOT, Server, build, copy_project, python, serve, write
+
+Row = tuple[str, str]
+
+
+def seconds(action: Callable[[], object], repeats: int = 1) -> float:
+    times = []
+    for _ in range(repeats):
+        clear_cache()
+        start = time.perf_counter()
+        result = action()
+        times.append(time.perf_counter() - start)
+        assert not getattr(result, "returncode", 0), result
+    return statistics.median(times)
+
+
+def imports() -> Iterator[Row]:
+    # Alternate the two, so that both see the same machine.
+    names = ("sympy", "derivation")
+    runs = [[seconds(partial(python, ROOT, "-c", f"import {n}")) for n in names] for _ in range(15)]
+    base, ours = map(statistics.median, zip(*runs, strict=True))
+    yield "`import derivation`", f"{ours:.2f} s, {ours / base:.2f} × `import sympy`"
+
+
+def api() -> Iterator[Row]:
+    y, m = sp.symbols("y m", real=True)
+    n, i = sp.symbols("n i", integer=True, positive=True)
+    for size in 1, 10:
+        widths = sp.symbols(f"s:{size}", positive=True)
+        errors = [sp.IndexedBase(f"e{k}", real=True)[i] / s for k, s in enumerate(widths)]
+        factors = [1 / (sp.pi * s * (1 + e**2)) for e, s in zip(errors, widths, strict=True)]
+        left = sp.log(sp.Product(sp.Mul(*factors), (i, 1, n)))
+        right = sp.Add(*(sp.Sum(sp.log(factor), (i, 1, n)) for factor in factors))
+        assert check(left, right)
+        yield f"`check`, {size} Cauchy factors", f"{seconds(partial(check, left, right), 3):.3f} s"
+    for size in 1, 10:
+        mixture = sp.Add(*(sp.exp(-abs(y - m) / k) / (2 * k * size) for k in range(1, size + 1)))
+        time_taken = seconds(partial(derive_loss, mixture, y, m), 3)
+        yield f"`derive_loss`, {size} Laplace components", f"{time_taken:.2f} s"
+    draw = random.Random(0).random
+    for rows, columns in (100, 5), (1000, 5), (1000, 50):
+        data = (
+            [[draw() for _ in range(columns)] for _ in range(rows)],
+            [draw() for _ in range(rows)],
+        )
+        time_taken = seconds(partial(exact_least_squares, *data), 3)
+        yield f"`exact_least_squares`, {rows} × {columns} floats", f"{time_taken:.3f} s"
+
+
+def growth(folder: Path) -> Iterator[Row]:
+    head = (
+        "from sympy import *\nfrom derivation import Chain\na, b = symbols('a b', positive=True)\n"
+    )
+    times = {}
+    for chains in 1, 11, 101:
+        steps = (
+            f"c{c} = Chain(log(a * b))"
+            + "".join(
+                f".equals(log(a * (a + {k})) + log(b / (a + {k})), 's{k}')"
+                for k in range(10 * c + 1, 10 * c + 11)
+            )
+            for c in range(chains)
+        )
+        page = "\n\n".join(f"::: chain steps.c{c}" for c in range(chains))
+        write(
+            folder,
+            {"mkdocs.yml": CONFIG, "steps.py": head + "\n".join(steps), "docs/index.md": page},
+        )
+        times[chains] = seconds(partial(build, folder), 3)
+    for chains in 11, 101:
+        each = (times[chains] - times[1]) / (10 * (chains - 1))
+        yield f"Build, {10 * (chains - 1)} more steps", f"{1000 * each:.1f} ms a step"
+
+
+def save(server: Server, path: Path, addition: str) -> tuple[float, float]:
+    """Seconds from saving `path` until browsers are told to reload, and those of the rebuild."""
+    reloads = server.log.count("Reloading browsers")
+    start = time.perf_counter()
+    path.write_text(path.read_text(encoding="utf-8") + addition, encoding="utf-8")
+    server.wait_for_log("Reloading browsers", reloads + 1)
+    return time.perf_counter() - start, float(re.findall(r"built in ([\d.]+)", server.log)[-1])
+
+
+def prose_edit(server: Server, folder: Path) -> list[float]:
+    saves = [save(server, folder / "docs/solving.md", "\nMore prose.\n") for _ in range(5)]
+    return [statistics.median(column) for column in zip(*saves, strict=True)]
+
+
+def site(folder: Path) -> Iterator[Row]:
+    copy_project(folder)
+    yield "Cold build", f"{seconds(partial(build, folder)):.0f} s"
+    yield "Warm build", f"{seconds(partial(build, folder)):.0f} s"
+    with serve(folder) as server:
+        yield "Save to reload, a page", f"{prose_edit(server, folder)[0]:.1f} s"
+        for topic in "mistakes", "background":
+            waited = save(server, folder / f"derivation/topics/{topic}.py", "\n# An edit.\n")[0]
+            yield f"Save to reload, `{topic}.py`", f"{waited:.1f} s"
+
+    # Without our plugin, each notebook page carries 590 kB of styles, which would flatter us.
+    for notebook in (folder / "docs/notebooks").glob("*.md"):
+        notebook.write_text("# Notebook\n", encoding="utf-8")
+    config = (folder / "mkdocs.yml").read_text(encoding="utf-8")
+    rebuilds = []
+    for text in config, re.sub(r"  - derivation:\n(      .*\n)*", "", config):
+        with serve(write(folder, {"mkdocs.yml": text})) as server:
+            rebuilds.append(prose_edit(server, folder)[1])
+    ratio = f"{rebuilds[0] / rebuilds[1]:.2f} × without the plugin"
+    yield "Rebuild after a prose edit, notebooks aside", f"{rebuilds[0]:.1f} s, {ratio}"
+
+
+def main() -> None:
+    print("| Interface | Time |\n|---|---|")
+    with tempfile.TemporaryDirectory() as name:
+        for part in imports(), api(), growth(Path(name, "steps")), site(Path(name, "site")):
+            for row in part:
+                print("| {} | {} |".format(*row), flush=True)
+
+
+if __name__ == "__main__":
+    main()
