@@ -23,6 +23,7 @@ theme:
       toggle: { icon: material/weather-sunny, name: Switch to light mode }
 
 extra_css: [assets/site.css]
+extra_javascript: [{ path: assets/site.js, defer: true }]
 exclude_docs: |
   snippets/
   assets/screenshot.png

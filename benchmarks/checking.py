@@ -30,11 +30,12 @@ def timed(function: Callable[[], bool]) -> tuple[float, bool]:
     """The CPU time of one cold call, and whether it proved the step."""
     clear_cache()
     signal.setitimer(signal.ITIMER_PROF, PATIENCE)
-    start, proved = time.process_time(), False
+    # While that timer runs, the clock of the process moves only in ticks; this one stays fine.
+    start, proved = time.thread_time(), False
     with suppress(Exception):  # simplify raises many kinds on valid input
         proved = function()
     signal.setitimer(signal.ITIMER_PROF, 0)
-    return time.process_time() - start, proved
+    return time.thread_time() - start, proved
 
 
 def by_check(step: Step) -> bool:

@@ -44,6 +44,7 @@ def global_minimum() -> Chain:
         .assume(normal_equations, "normal equations")
         .equals(plus(J(Best), times(-1, cross), half_squared(step)), "expand about the solution")
         .equals(plus(J(Best), half_squared(step)), "the middle term is zero")
+        .at_least(J(Best), "a square is not negative")
     )
 
 

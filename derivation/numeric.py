@@ -232,7 +232,7 @@ class _Vectorised:
                 wanted = tuple(found.get(size, size) for size in sizes)
                 raise InputError(f"{_python_name(argument)} has shape {shape}, not {wanted}.")
         for argument, array in arrays.items():
-            batched = self.indices and array.shape[-1:] == (1,)
+            batched = bool(self.indices) and array.shape[-1:] == (1,)
             if argument.is_Symbol and self.shapes and array.ndim and not batched:
                 raise InputError(
                     f"{_python_name(argument)} has no subscript, so it must be one number, "

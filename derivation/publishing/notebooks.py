@@ -21,6 +21,7 @@ from .chains import copy_button
 from .page import Page
 from .source import highlighted, imported_names
 
+Block = tuple[str, str]  # a kind, such as "prose" or "picture", and its content
 _PAGE_LINK = re.compile(r'href="(?![a-z]+:)([^"#]+\.md)(#[^"]*)?"')
 _CODE_OR_TAG = re.compile(r"(<code\b.*?</code>|<pre\b.*?</pre>|<[^>]+>)", re.DOTALL)
 _HEADING = re.compile(r"<h([1-6])>(.*?)</h\1>", re.DOTALL)
@@ -40,6 +41,13 @@ def imports(path: Path) -> list[str]:
     cells = (cell.source for cell in _notebook(path).cells if cell.cell_type == "code")
     plain = (re.sub(r"(?m)^\s*[%!].*", "", source) for source in cells)
     return [name for source in plain for name in imported_names(source, "")]
+
+
+def program(path: Path) -> str:
+    """All of a notebook but its prose."""
+    notebook = _notebook(path)
+    cells = [(c.cell_type, c.metadata, c.source * (c.cell_type != "markdown")) for c in notebook.cells]
+    return repr([notebook.metadata.get("kernelspec"), *cells])
 
 
 @contextmanager
@@ -78,7 +86,7 @@ def _ipynb(text: str) -> bytes:
 
 
 @lru_cache(maxsize=64)
-def _blocks(rendered: str) -> list[tuple[str, str]]:
+def _blocks(rendered: str) -> list[Block]:
     """The cells and outputs in order, without the 590 kB of styles that come before them."""
     soup = BeautifulSoup(rendered[rendered.rindex('<div class="jupyter-wrapper"') :], "html.parser")
     for clutter in soup.select("a.anchor-link, style, script"):
@@ -92,7 +100,16 @@ def _blocks(rendered: str) -> list[tuple[str, str]]:
     )
 
 
-def _block(tag: Tag) -> tuple[str, str]:
+def with_outputs(rendered: str, path: Path, runs: dict[str, list[Block]]) -> list[Block]:
+    """The notebook's own prose, among the outputs of the first run of its program."""
+    own = _blocks(rendered)
+    if any(kind not in ("prose", "code") for kind, _ in own):
+        runs[program(path)] = own
+    prose = (block for block in own if block[0] == "prose")
+    return [next(prose) if block[0] == "prose" else block for block in runs.get(program(path), own)]
+
+
+def _block(tag: Tag) -> Block:
     classes = tag.get_attribute_list("class")
     if "clipboard-copy-txt" in classes:
         return "code", tag.get_text()
@@ -111,7 +128,7 @@ class NotebookPage:
     """One notebook as a page: its `html`, its `headings`, and the `files` to publish beside it."""
 
     def __init__(
-        self, rendered: str, path: Path, page: Page, resolve: Callable[[str], str]
+        self, blocks: list[Block], path: Path, page: Page, resolve: Callable[[str], str]
     ) -> None:
         self.page, self.resolve, self.name = page, resolve, path.name.split(".")[0]
         self.headings: list[dict[str, Any]] = []
@@ -120,12 +137,12 @@ class NotebookPage:
         prose = (cell.source for cell in _notebook(path).cells if cell.cell_type == "markdown")
         self.formulas = {f for text in prose for f in re.findall(typeset.INLINE_MATH, text)}
         link = f'<a href="{self.name}.ipynb" download>{page.label("download")}</a>'
-        html = "\n".join(self._parts(rendered))
+        html = "\n".join(self._parts(blocks))
         title = html.index("</h1>") + len("</h1>") if "</h1>" in html else 0
         self.html = html[:title] + page.defer(f"<p>{link}</p>") + html[title:]
 
-    def _parts(self, rendered: str) -> Iterator[str]:
-        for kind, content in _blocks(rendered):
+    def _parts(self, blocks: list[Block]) -> Iterator[str]:
+        for kind, content in blocks:
             if kind == "prose":
                 yield self._prose(content)
                 continue

@@ -1,5 +1,6 @@
 """The glue to MkDocs, and the only file that imports it."""
 
+import glob
 import posixpath
 import re
 import tempfile
@@ -78,6 +79,8 @@ class DerivationPlugin(BasePlugin[Options]):
         self.pages: dict[str, Page] = {}
         self.built: dict[str, tuple[str, str]] = {}
         self.extra_files: dict[Path, bytes] = {}
+        # Each notebook's cells and outputs, by its code, so that a translation need not run again.
+        self.runs: dict[str, list[tuple[str, str]]] = {}
         prefix = self.config.package and f"{self.config.package}."
         self.directives = Directives(
             self.modules, prefix, lambda text: self._fail(f"{self.source}: {text}")
@@ -117,11 +120,14 @@ class DerivationPlugin(BasePlugin[Options]):
             from . import notebooks  # slow to import, and most sites have none
 
             # Its cache sees only the notebook's own text, so key the folder on what it imports.
-            names = notebooks.imports(Path(page.file.abs_src_path or ""))
+            names = notebooks.imports(path := Path(page.file.abs_src_path or ""))
             self.modules.track(names)
             jupyter.config["cache_dir"] = str(
                 Path(self.scratch.name, self.source, self.modules.fingerprint(names))
             )
+            if notebooks.program(path) in self.runs:
+                ignored = jupyter.config["execute_ignore"]
+                jupyter.config["execute_ignore"] = [*ignored, glob.escape(str(path))]
 
     @event_priority(-50)
     def _wrap_notebook(self, page: pages.Page, config: MkDocsConfig, files: Files) -> None:
@@ -129,7 +135,7 @@ class DerivationPlugin(BasePlugin[Options]):
             return  # mkdocs-jupyter has not taken this page over
         from . import notebooks
 
-        execute = page.render
+        execute, path = page.render, Path(page.file.abs_src_path or "")
 
         def resolve(link: str) -> str:
             target = files.get_file_from_path(
@@ -139,17 +145,15 @@ class DerivationPlugin(BasePlugin[Options]):
 
         def render(config: MkDocsConfig, files: Files) -> None:
             try:
-                execute(config, files)
-                made = notebooks.NotebookPage(
-                    page.content or "",
-                    Path(page.file.abs_src_path or ""),
-                    self.directives.page,
-                    resolve,
-                )
+                with notebooks.kernel_environment(self.modules.folders):
+                    execute(config, files)
+                blocks = notebooks.with_outputs(page.content or "", path, self.runs)
+                made = notebooks.NotebookPage(blocks, path, self.directives.page, resolve)
             except (PublishError, notebooks.CellExecutionError) as error:
-                page.content = self._fail(f"{self.source}: {error}")
+                page.content = self._fail(f"{self.source}: {notebooks.without_colours(error)}")
                 return
-            page.content, page.toc = made.html, get_toc(nest_toc_tokens(made.headings))
+            page.content = made.html
+            page.toc = get_toc(nest_toc_tokens(made.headings))  # type: ignore[arg-type]
             folder = Path(page.file.abs_dest_path).parent
             self.extra_files.update({folder / name: data for name, data in made.files.items()})
 
@@ -166,7 +170,7 @@ class DerivationPlugin(BasePlugin[Options]):
         output = own.finish(output)
         head = f'<script src="{own.asset("derivation.js")}" defer></script>'
         if "<math" in output:
-            head += f'<link rel="preload" href="{own.asset("math.woff2")}" as="font" type="font/woff2" crossorigin>'
+            head += f'<link rel="preload" href="{own.asset("math.woff2")}" as="font" crossorigin>'
         # Material would fetch a sitemap.xml from beside each of these. The sitemap lists them too.
         output = (
             re.sub(r'<link rel="alternate" [^>]*hreflang=[^>]*>', "", output)

@@ -66,7 +66,7 @@ def source_html(chain: Chain, path: str, name: str) -> str:
     for file, number in (line.origin for line in chain.lines):
         numbers.setdefault(file, set()).add(number)
     excerpts = (
-        f"# {Path(file).name}\n{_excerpt(read(file), frozenset(found), name if file == path else '')}"
+        f"# {Path(file).name}\n" + _excerpt(read(file), frozenset(found), name * (file == path))
         for file, found in numbers.items()
         if Path(file).is_file()
     )

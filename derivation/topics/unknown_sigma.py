@@ -30,6 +30,7 @@ with as_written():
             log_likelihood(Best, sigma) - 1 / sigma**2 * half_squared(step),
             "expand about the solution",
         )
+        .at_most(log_likelihood(Best, sigma), "a square is not negative")
     )
 
     rss = Named(r"\mathrm{RSS}", SquaredNorm(residual))

@@ -65,6 +65,11 @@ FALSE = {
         [Q.invertible(A * B)],
     ),
     "a Gram matrix may be singular": (Determinant(X.T * X) > 0,),
+    "a squared norm may be zero": (Trace(T.T * X.T * X * T) > 0,),
+    "a squared norm takes the sign of its factor": (Trace(a * T.T * T) >= 0,),
+    "a square of a matrix is no Gram matrix": (Trace(A * A) >= 0,),
+    "a matrix in the middle": (Trace(T.T * A * T) >= 0,),
+    "a term cancels only once": (Add(a, a, s, evaluate=False) >= a,),
     "a power of a power": (Pow(a**2, Rational(3, 2), evaluate=False), a**3),
     "zero to the zero": (Pow(0, m, evaluate=False), 0),
     "a root of a product": (sqrt(a * b), sqrt(a) * sqrt(b), [a * b > 0]),
@@ -84,6 +89,7 @@ FALSE = {
     "either alternative may hold": (a > 0, True, [Or(a > 1, Eq(a, 0))]),
 }
 TRUE = {
+    "a squared norm": (b + Trace(s * (A * T - T).T * X.T * X * (A * T - T)) >= b,),
     "a narrow bend": (Derivative(sqrt(a**2 + TINY), a), a / sqrt(a**2 + TINY)),
     "a narrow spike": (
         Derivative(a / (1 + exp(2 * s) * a**2), a),

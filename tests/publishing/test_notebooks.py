@@ -166,19 +166,20 @@ def test_a_server_runs_a_notebook_again_only_when_its_code_changes(tmp_path):
         "docs/outer.py": "from inner import value\n",
         "inner.py": "value = 41\n",
         **{f"docs/index{ending}": "# Home" for ending in (".md", ".zh.md")},
-        **{f"docs/run{ending}": text for ending in (".md", ".zh.md")},
+        "docs/run.md": text,
+        "docs/run.zh.md": text.replace("# Run", "# 运行"),
     }
     files["mkdocs.yml"] = files["mkdocs.yml"].replace(
         "execute: true", "execute: true, include: ['*.md']"
     )
     with serve(write(tmp_path, files)) as server:
-        server.wait_for("answer 41", "zh/run/")
-        assert runs.read_text() == "xx"
+        assert 'id="运行"' in server.wait_for("answer 41", "zh/run/")
+        assert runs.read_text() == "x"  # the translation shows the same run
 
         write(tmp_path, {"docs/index.zh.md": "# Home\n\nEdited prose."})
         server.wait_for("Edited prose.", "zh/")
         server.wait_for("answer 41", "zh/run/")
-        assert runs.read_text() == "xx"
+        assert runs.read_text() == "x"
 
         # The same length and the same second: all that Python's bytecode cache looks at.
         module = tmp_path / "inner.py"
@@ -195,3 +196,7 @@ def test_a_server_runs_a_notebook_again_only_when_its_code_changes(tmp_path):
         server.wait_for("ZeroDivisionError", "zh/run/")
         write(tmp_path, {"inner.py": "value = 43\n"})
         server.wait_for("answer 43", "zh/run/")
+
+        write(tmp_path, {"docs/run.zh.md": text.replace("'answer'", "'答案'")})
+        server.wait_for("答案 43", "zh/run/")
+        server.wait_for("answer 43", "run/")

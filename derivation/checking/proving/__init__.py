@@ -1,5 +1,6 @@
 """The half of the checker that proves. Everything that must be trusted is in this folder."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
@@ -10,7 +11,7 @@ from sympy.functions.combinatorial.factorials import CombinatorialFunction
 from ..errors import InputError, OutOfScope
 from ..language import NONNEGATIVE, ZERO, Comparison, shape, walk
 from .algebra import Form, reach
-from .definitions import minus
+from .definitions import add, minus
 from .matrices import IDENTITY, Matrix, combine
 from .reading import Reader, places
 from .scope import Scope
@@ -57,7 +58,7 @@ class Attempt:
         if not self._ready():
             return False
         reader, claim = self.reader, self.claim
-        if claim.signs != ZERO and reader.signs(minus(claim.left, claim.right)) <= claim.signs:
+        if claim.signs != ZERO and reader.signs(_unshared(claim)) <= claim.signs:
             return self._ready()
         if any(not words for words in self._without_outer_inverses()) and claim.signs == ZERO:
             return True
@@ -117,6 +118,12 @@ class Attempt:
                     "its symbols' assumptions, so it would prove anything. Remove or correct it."
                 )
             self.reader = reader.knowing(scope)
+
+
+def _unshared(claim: Comparison) -> Expr:
+    """left − right as it is written, without the terms that stand on both sides."""
+    left, right = (Counter(sp.Add.make_args(side)) for side in (claim.left, claim.right))
+    return minus(add(*(left - right).elements()), add(*(right - left).elements()))
 
 
 def _reading_order(hypothesis: Comparison) -> tuple[list[bool], bool]:

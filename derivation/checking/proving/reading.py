@@ -168,8 +168,8 @@ class Reader:
             return POSITIVE
         if isinstance(expr, sp.Abs):
             return frozenset(map(abs, self.signs(args[0])))
-        if shape(expr):
-            pass
+        if shape(expr) or isinstance(expr, sp.Trace):
+            found = self._gram_signs(args[0] if isinstance(expr, sp.Trace) else expr)
         elif isinstance(expr, sp.Mul):
             found = of_product(map(self.signs, args))
         elif isinstance(expr, sp.Add):
@@ -191,6 +191,14 @@ class Reader:
         if isinstance(expr, sp.Add | sp.Sum) and found != ANY:
             learn(scope, self.form(expr), found)
         return found if len(found) == 1 else found & signs(scope, self.form(expr)) or ANY
+
+    def _gram_signs(self, product: Expr) -> Signs:
+        """tr(c·AᵀA) is c times the sum of the squares of A's entries. A 1×1 is its own trace."""
+        parts = product.args if isinstance(product, sp.Mul) else ()
+        factors = [self.matrix(part) for part in parts if shape(part)]
+        if not factors or len(factors) % 2 or factors != list(map(transpose, reversed(factors))):
+            return ANY
+        return of_product([NONNEGATIVE, *(self.signs(part) for part in parts if not shape(part))])
 
     @property
     def matrices(self) -> Matrices:

@@ -15,6 +15,8 @@ const reachable = new ResizeObserver((entries) => {
     else target.removeAttribute("tabindex");
   }
 });
-for (const box of document.querySelectorAll(".formula, .rhs, .cell-output, .md-typeset__scrollwrap")) {
-  reachable.observe(box);
-}
+// By then the theme has put each table in such a box.
+addEventListener("load", () => {
+  const boxes = ".formula, .rhs, .cell-output, .md-typeset__scrollwrap";
+  for (const box of document.querySelectorAll(boxes)) reachable.observe(box);
+});

@@ -66,7 +66,7 @@ def _fit() -> Figure:
             drag={slope: pointer_y / Max(pointer_x, 0.1)},
         )
     ]
-    minimisers = []
+    minimisers: list[Minimiser] = []
     for word, name, formula, heights in (
         ("likelihood", "L", normal.likelihood.result, Axis(0, 0.0052, (0,))),
         ("", r"\log L", normal.log_likelihood.result, Axis(-16, -4, (-15, -5))),

@@ -1,0 +1,102 @@
+"""Each function lists the faults of one kind on the page that is open."""
+
+import re
+from functools import cache
+from html import unescape
+from urllib.parse import unquote, urlsplit
+
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.reader import MOUNT
+from tests.scratch import SITE_URL
+
+
+def unfold(page):
+    """Open every solution and listing, so that their contents are laid out too."""
+    page.evaluate("""async () => {
+        for (const details of document.querySelectorAll("details")) details.open = true;
+        document.body.offsetHeight;
+        await document.fonts.ready;
+    }""")
+
+
+def settle(page):
+    """Wait until observers have seen a new size, and transitions have run their course."""
+    page.evaluate("""async () => {
+        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+        for (const animation of document.getAnimations()) animation.finish();
+    }""")
+
+
+@cache
+def _ids(file):
+    return set(map(unescape, re.findall(r'\bid="([^"]*)"', file.read_text(encoding="utf-8"))))
+
+
+def dead_links(page, site):
+    def is_dead(url):
+        file = site / unquote(url.path).removeprefix(MOUNT)
+        file = file / "index.html" if file.is_dir() else file
+        if not url.path.startswith(MOUNT) or not file.is_file():
+            return True
+        return bool(url.fragment) and unquote(url.fragment) not in _ids(file)
+
+    links = page.eval_on_selector_all("a[href], link[href]", "all => all.map(link => link.href)")
+    own = {urlsplit(page.url).netloc, urlsplit(SITE_URL).netloc}
+    urls = map(urlsplit, sorted(set(links)))
+    return [url.geturl() for url in urls if url.netloc in own and is_dead(url)]
+
+
+def raw_markup(page):
+    prose = page.evaluate("""() => {
+        const body = document.body.cloneNode(true);
+        for (const node of body.querySelectorAll("code, pre, math, script, style")) node.remove();
+        return body.textContent;
+    }""")
+    return re.findall(r"\$[^\s$][^$\n]*\$|\$\$|\\[(\[]|\\[a-z]{2,}|:::|:formula\[|--8<--", prose)
+
+
+def missing_glyphs(page):
+    """The browser itself says which font drew each distinct token, italic substitution and all."""
+    tokens = page.evaluate("""() => {
+        const seen = new Map();
+        for (const token of document.querySelectorAll("mi, mn, mo, mtext")) {
+            const key = token.textContent + " " + getComputedStyle(token).textTransform;
+            if (!seen.has(key) && token.checkVisibility()) seen.set(key, token);
+        }
+        for (const token of seen.values()) token.dataset.probe = "";
+        return [...seen.keys()];
+    }""")
+    session = page.context.new_cdp_session(page)
+    session.send("DOM.enable")
+    session.send("CSS.enable")
+    root = session.send("DOM.getDocument")["root"]["nodeId"]
+    nodes = session.send("DOM.querySelectorAll", {"nodeId": root, "selector": "[data-probe]"})
+    missing = [
+        f"{token}: {font['familyName']}"
+        for token, node in zip(tokens, nodes["nodeIds"], strict=True)
+        for font in session.send("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"]
+        if not font["isCustomFont"]
+    ]
+    session.detach()
+    return missing
+
+
+def sideways_scroll(page):
+    """By how many pixels the page is wider than the window."""
+    return page.evaluate(
+        "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+    )
+
+
+def inaccessible(page):
+    """The serious and critical findings of axe-core."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    # Only the findings cross over: the whole report takes longer to send than to make.
+    return page.evaluate("""async () => {
+        const { violations } = await axe.run({ resultTypes: ["violations"] });
+        return violations.flatMap(({ id, nodes }) => nodes
+            .filter(({ impact }) => ["serious", "critical"].includes(impact))
+            .map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
+    }""")

@@ -1,0 +1,180 @@
+"""The interactive figures: whatever moves them, they show Python's numbers."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import faults
+from tests.browser.reader import PHONE
+
+pytestmark = pytest.mark.browser
+
+PATHS = {"fit": "", "outlier": "atlas/robust/", "score": "classification/"}
+# A point in the first panel, and the value that dragging to it gives the first slider.
+DRAGS = {"fit": ((9, 3.6), 0.4), "outlier": ((8.7, 10), 10), "score": ((2, 3), 2)}
+every_figure = pytest.mark.parametrize("name", PATHS)
+
+
+class Shown:
+    """A figure on a page, beside its definition."""
+
+    def __init__(self, page, name):
+        from derivation.topics import figures
+
+        self.page, self.figure = page, getattr(figures, name)
+        self.element = page.locator("figure.drawing:has(input)")
+        self.slider = self.element.locator("input").first
+        self.plot = self.element.locator(".plot").first
+
+    def sliders(self):
+        inputs = self.element.locator("input").all()
+        return {each.get_attribute("name"): float(each.input_value()) for each in inputs}
+
+    def readouts(self):
+        return self.element.locator(".readout").all_text_contents()
+
+    def handle(self):
+        self.plot.evaluate("plot => plot.scrollIntoView({block: 'center'})")
+        box = self.plot.locator(".handle").last.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def pixel(self, point):
+        from derivation.publishing.plotting import place
+
+        (x, y), box = place(point, self.figure.panels[0], {}), self.plot.bounding_box()
+        return box["x"] + box["width"] * x / 100, box["y"] + box["height"] * y / 100
+
+    def assert_slider_at(self, value):
+        step = self.figure.sliders[0].step
+        assert float(self.slider.input_value()) == pytest.approx(value, abs=1.01 * step)
+
+    def assert_agrees_with_python(self):
+        from derivation.drawing import Spot
+        from derivation.publishing.figure_script import readouts
+        from derivation.publishing.plotting import reading, settled, trace
+
+        state = settled(self.figure, self.sliders())
+        assert self.readouts() == [reading(note, state) for note in readouts(self.figure)]
+        labels = self.element.locator("label b").all_text_contents()
+        assert [float(text.replace("−", "-")) for text in labels] == [*self.sliders().values()]
+        drawn = self.element.locator(".plot :is(polyline, .spot:not(.tick))").evaluate_all(
+            """all => all.flatMap(mark => mark.points
+                ? [...mark.points].flatMap(({x, y}) => [x, y])
+                : ["--x", "--y"].map(name => +mark.style.getPropertyValue(name)))"""
+        )
+        computed = [
+            coordinate
+            for panel in self.figure.panels
+            for mark in sorted(panel.marks, key=lambda mark: isinstance(mark, Spot))
+            for point in trace(mark, panel, state)
+            for coordinate in point
+        ]
+        assert drawn == pytest.approx(computed, abs=0.06)
+
+
+def touch_drag(page, start, end):
+    session = page.context.new_cdp_session(page)
+    for k in range(6):
+        x, y = (a + (b - a) * k / 5 for a, b in zip(start, end, strict=True))
+        kind = "touchMove" if k else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    faults.settle(page)
+
+
+@every_figure
+def test_mouse(visit, name):
+    shown, (point, value) = Shown(visit(PATHS[name]), name), DRAGS[name]
+    mouse = shown.page.mouse
+    mouse.move(*shown.handle())
+    mouse.down()
+    mouse.move(*shown.pixel(point), steps=3)
+    shown.assert_slider_at(value)
+    mouse.up()
+    mouse.move(*shown.pixel((1, 1)))
+    shown.assert_slider_at(value)
+    shown.assert_agrees_with_python()
+
+
+@every_figure
+def test_touch(visit, name):
+    page = visit("zh/" + PATHS[name], viewport=PHONE, has_touch=True, is_mobile=True)
+    shown, (point, value) = Shown(page, name), DRAGS[name]
+    touch_drag(page, shown.handle(), shown.pixel(point))
+    shown.assert_slider_at(value)
+    shown.assert_agrees_with_python()
+
+
+def test_a_finger_beside_the_handle_scrolls_the_page(visit):
+    page = visit(PATHS["outlier"], viewport=PHONE, has_touch=True, is_mobile=True)
+    shown = Shown(page, "outlier")
+    shown.handle()
+    before, top = shown.sliders(), page.evaluate("scrollY")
+    touch_drag(page, shown.pixel((3, -2)), shown.pixel((3, 10)))
+    page.wait_for_function("top => scrollY > top", arg=top)
+    assert shown.sliders() == before
+
+
+@every_figure
+def test_keyboard_reaches_both_ends_and_shifts_no_layout(visit, name):
+    shown = Shown(visit(PATHS[name], viewport=PHONE), name)
+    faults.unfold(shown.page)
+    shown.slider.focus()
+
+    def layout():
+        return shown.element.locator(".plot, input, b, figcaption").evaluate_all(
+            "all => all.map(e => [e.offsetLeft, e.offsetTop, e.offsetWidth, e.offsetHeight])"
+        )
+
+    before = layout()
+    for slider in shown.figure.sliders:
+        low, high = slider.range
+        for key, value in (("End", high), ("Home", low), ("ArrowRight", low + slider.step)):
+            shown.page.keyboard.press(key)
+            assert shown.sliders()[slider.symbol.name] == pytest.approx(value)
+            shown.assert_agrees_with_python()
+            assert layout() == before
+        shown.page.keyboard.press("Tab")
+
+
+def test_sigma_changes_the_heights_and_not_the_best_theta(visit):
+    from derivation.topics.figures.interactive import FIT_DATA
+
+    shown = Shown(visit("derivation/"), "fit")
+    seen = []
+    for sigma in ("0.5", "0.9", "1.3"):
+        shown.element.locator("input[name=sigma]").fill(sigma)
+        seen.append(shown.readouts())
+    likelihood, best_l, log_likelihood, best_log, loss, best_loss = zip(*seen, strict=True)
+    assert len(set(likelihood)) == len(set(log_likelihood)) == 3
+    assert len(set(loss)) == 1
+    least_squares = sum(x * y for x, y in FIT_DATA) / sum(x * x for x, _ in FIT_DATA)
+    assert {*best_l, *best_log, *best_loss} == {f"{least_squares:.3f}"}
+
+
+@every_figure
+@pytest.mark.parametrize("medium", ["no script", "print"])
+def test_a_still_picture_remains(visit, name, medium):
+    page = visit(PATHS[name], java_script_enabled=medium == "print")
+    page.emulate_media(media="print" if medium == "print" else "screen")
+    shown = Shown(page, name)
+    assert shown.plot.locator("svg").bounding_box()["height"] > 100
+    expect(shown.plot.locator(".handle").last).to_be_visible()
+    expect(shown.slider).to_be_hidden()
+    expect(shown.element.locator(".hint")).to_be_hidden()
+    shown.assert_agrees_with_python()
+
+
+def test_nothing_moves_when_the_script_arrives(visit):
+    page, held = visit("background/", viewport=PHONE), []
+    page.route("**/figures.js", lambda route: held.append(route))
+    with page.expect_request("**/figures.js"):
+        page.goto(page.url.removesuffix("background/"), wait_until="commit")
+    page.wait_for_function(
+        "document.readyState != 'loading' && [...document.fonts].some(f => f.status == 'loaded')"
+    )
+    parts = page.locator(".drawing :is(.plot, input, figcaption)")
+    before = [part.bounding_box() for part in parts.all()]
+    expect(page.locator(".drawing input").first).to_be_hidden()
+    held[0].continue_()
+    expect(page.locator(".drawing input").first).to_be_visible()
+    assert [part.bounding_box() for part in parts.all()] == before

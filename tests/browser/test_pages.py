@@ -1,0 +1,60 @@
+"""What must hold on every page, in both languages."""
+
+import pytest
+
+from tests.browser import faults
+from tests.browser.reader import DESKTOP, PAGES, PHONE, Reader
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture(scope="module", params=PAGES, ids=lambda path: path or "home")
+def reader(request, browser, address):
+    """One visit serves all the tests of a page."""
+    found = Reader(browser, address)
+    faults.unfold(found.open(request.param))
+    yield found
+    found.close()
+
+
+def show(page, size, scheme="light"):
+    page.set_viewport_size(size)
+    name = {"light": "default", "dark": "slate"}[scheme]
+    page.eval_on_selector(f"input[data-md-color-scheme={name}]", "choice => choice.click()")
+    faults.settle(page)
+    assert page.locator("body").get_attribute("data-md-color-scheme") == name
+    return page
+
+
+def test_no_page_is_left_out(site):
+    built = {path.relative_to(site).as_posix() for path in site.rglob("index.html")}
+    assert built == {f"{path}index.html" for path in PAGES}
+
+
+def test_links_and_anchors_lead_somewhere(reader, site):
+    assert faults.dead_links(reader.page, site) == []
+
+
+def test_no_markup_is_left_raw(reader):
+    assert faults.raw_markup(reader.page) == []
+
+
+def test_the_math_font_has_every_glyph(reader):
+    assert faults.missing_glyphs(reader.page) == []
+
+
+def test_accessible_in_the_dark_on_a_desktop(reader):
+    assert faults.inaccessible(show(reader.page, DESKTOP, "dark")) == []
+
+
+def test_accessible_in_the_light_on_a_phone(reader):
+    assert faults.inaccessible(show(reader.page, PHONE)) == []
+
+
+def test_a_phone_does_not_scroll_sideways(reader):
+    assert faults.sideways_scroll(show(reader.page, PHONE)) == 0
+
+
+def test_no_error_and_no_other_host(reader):
+    reader.page.wait_for_load_state("networkidle")
+    assert reader.errors + reader.outside == []
