@@ -32,7 +32,8 @@ NETWORK = {
 CPU_SLOWDOWN = 4
 
 # A displayed formula is a run of pieces, which the other methods set as one.
-FORMULA = re.compile(r'(?:<math[^>]*displaystyle="true".*?</math>)+|<math\b.*?</math>', re.DOTALL)
+PIECE = r'<math[^>]*displaystyle="true".*?</math>'
+FORMULA = re.compile(rf'(?:{PIECE}|<span class="factor">{PIECE}</span>)+|<math\b.*?</math>', re.S)
 ANNOTATION = re.compile(r"<annotation[^>]*>(.*?)</annotation>", re.DOTALL)
 PRELOAD = re.compile(r'<link rel="preload"[^>]*math\.woff2[^>]*>')
 PICTURE = re.compile(r"\.(png|jpe?g|gif|webp|svg)$")

@@ -334,7 +334,9 @@ class _Textbook(LatexPrinter):
     def _print_Optimum(self, expr: nodes.Optimum) -> str:
         over = ",".join(map(self._print, expr.parameters))
         name = "max" if isinstance(expr, nodes.argmax) else "min"
-        return rf"\operatorname*{{arg\,{name}}}_{{{over}}}\, {self._operand(expr.objective)}"
+        objective = self._operand(expr.objective)
+        gap = BREAK * objective.startswith(r"\biggl[")
+        return rf"\operatorname*{{arg\,{name}}}_{{{over}}}\, {gap}{objective}"
 
     def _print_Normal(self, expr: nodes.Normal) -> str:
         noise, mean, variance = map(self._print, expr.args)

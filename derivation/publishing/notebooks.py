@@ -46,7 +46,9 @@ def imports(path: Path) -> list[str]:
 def program(path: Path) -> str:
     """All of a notebook but its prose."""
     notebook = _notebook(path)
-    cells = [(c.cell_type, c.metadata, c.source * (c.cell_type != "markdown")) for c in notebook.cells]
+    cells = [
+        (c.cell_type, c.metadata, c.source * (c.cell_type != "markdown")) for c in notebook.cells
+    ]
     return repr([notebook.metadata.get("kernelspec"), *cells])
 
 

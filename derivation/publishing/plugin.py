@@ -79,6 +79,7 @@ class DerivationPlugin(BasePlugin[Options]):
         self.pages: dict[str, Page] = {}
         self.built: dict[str, tuple[str, str]] = {}
         self.extra_files: dict[Path, bytes] = {}
+        self.not_found = ""
         # Each notebook's cells and outputs, by its code, so that a translation need not run again.
         self.runs: dict[str, list[tuple[str, str]]] = {}
         prefix = self.config.package and f"{self.config.package}."
@@ -171,15 +172,20 @@ class DerivationPlugin(BasePlugin[Options]):
         head = f'<script src="{own.asset("derivation.js")}" defer></script>'
         if "<math" in output:
             head += f'<link rel="preload" href="{own.asset("math.woff2")}" as="font" crossorigin>'
-        # Material would fetch a sitemap.xml from beside each of these. The sitemap lists them too.
-        output = (
-            re.sub(r'<link rel="alternate" [^>]*hreflang=[^>]*>', "", output)
-            if self.i18n
-            else output
-        )
-        output = output.replace("</head>", head + "</head>", 1)
+        output = self._without_alternates(output).replace("</head>", head + "</head>", 1)
         self.built[Path(page.file.dest_uri).as_posix()] = page.file.src_uri, output
         return output
+
+    def on_post_template(self, output: str, template_name: str, **_: Any) -> str:
+        if template_name == "404.html":  # all languages write this one file: keep the first
+            output = self.not_found = self.not_found or self._without_alternates(output)
+        return output
+
+    def _without_alternates(self, html: str) -> str:
+        """Material would fetch a sitemap.xml from beside each. The sitemap lists them too."""
+        return (
+            re.sub(r'<link rel="alternate" [^>]*hreflang=[^>]*>', "", html) if self.i18n else html
+        )
 
     @event_priority(-200)
     def on_post_build(self, config: MkDocsConfig) -> None:

@@ -13,6 +13,7 @@ from .page import Page, PublishError
 # As in Pandoc: no space inside the dollars and no digit after them, so prices stay text.
 INLINE_MATH = r"(?<![\\$])\$(?![\s$])((?:\\.|[^$\\\n\x02])+?)(?<!\s)\$(?![\d$])"
 _IN_WORDS = re.compile(r"\\\((.+?)\\\)")
+_FACTOR = re.compile(r"\\exp|\\biggl[(|]")
 _converter = LatexToMathML(annotation=True, fancy_error=False)
 
 
@@ -31,7 +32,9 @@ def display(breakable: str, follows: bool = False) -> str:
     for piece in pieces(breakable):
         # An empty group before a leading operator keeps it binary, and so spaced.
         spaced = "{}" + piece if found or follows else piece
-        found.append(mathml(spaced, True).replace('display="block"', 'displaystyle="true"', 1))
+        html = mathml(spaced, True).replace('display="block"', 'displaystyle="true"', 1)
+        is_factor = found and _FACTOR.match(piece)
+        found.append(f'<span class="factor">{html}</span>' if is_factor else html)
     return "".join(found)
 
 

@@ -54,6 +54,12 @@ def test_no_page_asks_for_another_host_or_for_a_sitemap_beside_it(site):
         assert '<link rel="alternate"' not in html and "data-deferred" not in html, path
 
 
+def test_the_page_for_a_wrong_address_is_in_the_default_language(site):
+    page = soup(site / "404.html")
+    assert page.html["lang"] == "en"
+    assert page.select_one("a[hreflang=zh]")["href"] == "/squared-loss/zh/"
+
+
 def test_the_font_is_a_small_math_font_with_its_notice(site):
     path = site / "assets/derivation/math.woff2"
     font = TTFont(path)
