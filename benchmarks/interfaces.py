@@ -1,5 +1,6 @@
 """Time each interface that users call, on small inputs and on ones ten times the size."""
 
+import compileall
 import random
 import re
 import statistics
@@ -30,6 +31,7 @@ def seconds(action: Callable[[], object], repeats: int = 1) -> float:
 
 
 def imports() -> Iterator[Row]:
+    compileall.compile_dir(ROOT / "derivation", quiet=1)  # as pip has done for SymPy
     # Alternate the two, so that both see the same machine.
     names = ("sympy", "derivation")
     runs = [[seconds(partial(python, ROOT, "-c", f"import {n}")) for n in names] for _ in range(15)]

@@ -235,7 +235,7 @@ def heavy_pages(pages: dict[str, str]) -> Iterator[Subject]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("site", type=Path, help="the folder of the built site")
-    parser.add_argument("--runs", type=int, default=3, help="how many visits make a median")
+    parser.add_argument("--runs", type=int, default=9, help="how many visits make a median")
     parser.add_argument("--only", choices=["methods", "pages"], help="print only this table")
     options = parser.parse_args()
     pages = {

@@ -22,6 +22,7 @@ ROWS, LABELS, WEIGHTS = rng.normal(size=(3, 3)), rng.normal(size=3), rng.normal(
         b - a,
         -a - b,
         a / 3 + b**-2,
+        -((a - b) ** 2) * a / (3 * (1 + b**2) ** 2),
         sp.E * a + pi * b,
         log(1 + a**2) * log(10**30) + log(2 + b**2),
         sp.Max(a, b, 1) - sp.Min(a, 0),

@@ -89,6 +89,14 @@ class Page:
     def finish(self, html: str) -> str:
         return _DEFERRED.sub(self._restore, html)
 
+    def with_assets(self, html: str) -> str:
+        """A font that comes after the styles makes the browser lay the page out twice."""
+        if "<math" in html:
+            font = f'<link rel="preload" href="{self.asset("math.woff2")}" as="font" crossorigin>'
+            html = html.replace("</title>", "</title>" + font, 1)
+        script = f'<script src="{self.asset("derivation.js")}" defer></script>'
+        return html.replace("</head>", script + "</head>", 1)
+
     def _restore(self, match: re.Match[str]) -> str:
         html, marks = self.finish(self.deferred[int(match[1])]), match[2]
         # A browser would otherwise start a line with the punctuation that follows a formula.

@@ -168,11 +168,7 @@ class DerivationPlugin(BasePlugin[Options]):
     @event_priority(50)
     def on_post_page(self, output: str, page: pages.Page, **_: Any) -> str:
         own = self.pages[page.file.dest_uri]
-        output = own.finish(output)
-        head = f'<script src="{own.asset("derivation.js")}" defer></script>'
-        if "<math" in output:
-            head += f'<link rel="preload" href="{own.asset("math.woff2")}" as="font" crossorigin>'
-        output = self._without_alternates(output).replace("</head>", head + "</head>", 1)
+        output = own.with_assets(own.finish(self._without_alternates(output)))
         self.built[Path(page.file.dest_uri).as_posix()] = page.file.src_uri, output
         return output
 

@@ -3,6 +3,7 @@
 import ast
 import importlib.util
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -41,16 +42,25 @@ def _names(node: ast.stmt, context: type) -> set[str]:
     return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
 
 
+@lru_cache(maxsize=256)
+def _index(text: str) -> dict[int | str, list[ast.stmt]]:
+    """For each line number, the statements on it; and for each name, those that assign it."""
+    found = defaultdict(list)
+    for statement in _statements(text):
+        numbers = range(statement.lineno, (statement.end_lineno or 0) + 1)
+        for key in (*numbers, *_names(statement, ast.Store)):
+            found[key].append(statement)
+    return found
+
+
 @lru_cache(maxsize=1024)
 def _excerpt(text: str, numbers: frozenset[int], name: str) -> str:
     """The statements on those lines or that assign `name`, and those that they use directly."""
-    statements, lines = _statements(text), text.split("\n")
-    chosen = {s for s in statements if any(s.lineno <= k <= (s.end_lineno or 0) for k in numbers)}
-    chosen.update([s for s in statements if name in _names(s, ast.Store)][-1:])
+    index, lines = _index(text), text.split("\n")
+    chosen = {statement for number in numbers for statement in index[number]} | {*index[name][-1:]}
     for statement in list(chosen):
-        earlier = [s for s in statements if s.lineno < statement.lineno]
         for used in _names(statement, ast.Load) if name else ():
-            chosen.update([s for s in earlier if used in _names(s, ast.Store)][-1:])
+            chosen.update([s for s in index[used] if s.lineno < statement.lineno][-1:])
     spans = sorted({(s.lineno - 1, s.end_lineno) for s in chosen})
     return "\n".join(textwrap.dedent("\n".join(lines[start:end])) for start, end in spans)
 

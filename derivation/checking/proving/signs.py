@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 
 from sympy import Add, Rational, S, erf
 
@@ -126,6 +126,7 @@ def _by_facts(scope: Scope, form: Form, depth: int) -> Signs:
     return found
 
 
+@lru_cache(maxsize=4096)
 def _multiples(form: Form, fact: Form) -> Iterable[Form]:
     found: dict[Form, None] = {}
     for term in terms(form):
@@ -197,6 +198,12 @@ def _by_root(scope: Scope, form: Form, depth: int) -> Signs:
 
 def assume(scope: Scope, form: Form, wanted: Signs, for_all: tuple[Atom, ...] = ()) -> Scope | None:
     """The scope in which `form` has one of the `wanted` signs, or None if it cannot."""
+    if (key := (form, wanted, for_all)) not in scope.memo:
+        scope.memo[key] = _assume(scope, *key)
+    return scope.memo[key]
+
+
+def _assume(scope: Scope, form: Form, wanted: Signs, for_all: tuple[Atom, ...]) -> Scope | None:
     possible = signs(scope, form)
     if not possible & wanted:
         return None
