@@ -12,7 +12,7 @@ from .checking.inputs import conditions, exact, free_variables
 from .checking.language import evaluating
 from .integrals import integrate
 from .lines import Kind, Line, as_latex, as_text
-from .nodes import FreeOf, Named, Optimum, Remark
+from .nodes import FreeOf, Named, Optimum, Remark, Tested
 from .writing import logarithm, mentions, plus, times
 
 # Everything that a chain may cite without checking it. The site lists each with its conditions.
@@ -172,10 +172,8 @@ class Chain:
     def _known(self) -> tuple[Basic, ...]:
         """What a step may draw on: the conditions, and the stated lines that `check` can read."""
         stated = (line.right for line in self.lines if line.left is None)
-        usable = (
-            s for s in stated if not isinstance(s, Remark) and not s.has(sp.Integral, S.Infinity)
-        )
-        return (*self.given, *usable)
+        usable = (s for s in stated if not isinstance(s, Remark | Tested))
+        return (*self.given, *(s for s in usable if not s.has(sp.Integral, S.Infinity)))
 
     def _demand(self, reason: str, lhs: Basic, rhs: Basic = S.true) -> None:
         verdict = check(lhs, rhs, self._known)

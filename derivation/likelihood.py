@@ -11,8 +11,8 @@ from .checking import InputError, check
 from .checking.inputs import conditions, exact, free_variables, refuse_ambiguity
 from .checking.language import evaluating, walk
 from .log_density import LogDensity
-from .nodes import Dot, Named, Samples, argmax, argmin
-from .numeric import ArrayFunction, loss_functions
+from .nodes import Dot, Named, Samples, Tested, argmax, argmin
+from .numeric import ArrayFunction, loss_function, loss_gradient
 from .support import DensityError, find_support, require_unit_mass
 from .writing import (
     evaluated,
@@ -74,17 +74,16 @@ class Loss:
         return tuple(sorted(self.loss.free_symbols - {self.y, self.prediction}, key=str))
 
     @cached_property
-    def _functions(self) -> tuple[ArrayFunction, ArrayFunction]:
-        arguments = (self.y, self.prediction, *self.parameters)
-        return loss_functions(self.loss, arguments, self.one_sample.given)
-
-    @property
     def function(self) -> ArrayFunction:
-        return self._functions[0]
+        return loss_function(self.loss, self._arguments, self.one_sample.given)
+
+    @cached_property
+    def gradient(self) -> ArrayFunction:
+        return loss_gradient(self.loss, self._arguments, self.one_sample.given)
 
     @property
-    def gradient(self) -> ArrayFunction:
-        return self._functions[1]
+    def _arguments(self) -> tuple[sp.Symbol, ...]:
+        return self.y, self.prediction, *self.parameters
 
     def __repr__(self) -> str:
         return repr(self.chain)
@@ -152,7 +151,7 @@ def derive_loss(
         .then(
             mass.integrates_to(1, "total probability")
             if integrate
-            else mass.assume(sp.Eq(mass.result, 1, evaluate=False), "total probability, tested")
+            else mass.assume(Tested(mass.result, 1, evaluate=False), "total probability, tested")
         )
         .then(
             Chain(negated(logarithm(f)), known).equals(
@@ -198,7 +197,7 @@ def _require_positive(
         bases = [
             node.base
             for node in walk(density)
-            if isinstance(node, sp.Pow) and mentions(node.exp, y)
+            if isinstance(node, sp.Pow) and not evaluated(node.exp).is_number
         ]
         ranges = [
             base > 0

@@ -10,6 +10,7 @@ import sympy as sp
 from sympy import Basic, Expr, S
 
 from .checking import check
+from .support import DensityError
 from .writing import evaluated, logarithm, mentions, negated, plus, times
 
 
@@ -30,6 +31,13 @@ def _terms(expr: Expr) -> Iterator[Expr]:
             yield from _terms(arg)
     else:
         yield expr
+
+
+def _sign_apart(factor: Expr) -> list[Expr]:
+    """−k − 1 as the two factors −1 and k + 1."""
+    if isinstance(factor, sp.Add) and all(t.could_extract_minus_sign() for t in factor.args):
+        return [S.NegativeOne, plus(*map(negated, factor.args))]
+    return [factor]
 
 
 def _is_reciprocal(expr: Expr) -> bool:
@@ -84,13 +92,19 @@ class LogDensity:
 
         Unless it is chosen, the scale is the positive factor that all terms share, numbers aside.
         """
-        weights, cores = [], []
-        for factors in (list(_factors(term)) for term in terms):
-            core = [factor for factor in factors if mentions(factor, self.y, self.prediction)]
-            weights.append(sp.factor(-evaluated(times(*(f for f in factors if f not in core)))))
-            cores.append(
-                times(*sorted(core, key=lambda f: 2 * _is_reciprocal(f) + isinstance(f, sp.log)))
+        merged: dict[Expr, Expr] = {}
+        for term in terms:
+            factors = [part for factor in _factors(term) for part in _sign_apart(factor)]
+            varying = [factor for factor in factors if mentions(factor, self.y, self.prediction)]
+            weight = -evaluated(times(*(f for f in factors if f not in varying)))
+            core = times(*sorted(varying, key=lambda f: (_is_reciprocal(f), isinstance(f, sp.log))))
+            merged[core] = sp.factor(merged.get(core, S.Zero) + weight)
+        cores = [core for core, weight in merged.items() if weight != 0]
+        if not cores:
+            raise DensityError(
+                f"The prediction {self.prediction} cancels: there is nothing to fit."
             )
+        weights = [merged[core] for core in cores]
         if scale is None:
             shared = sp.Mul(*(f for f in sp.Mul.make_args(weights[0]) if not f.is_number))
             common = all(sp.cancel(weight / shared).is_number for weight in weights)

@@ -91,6 +91,10 @@ class Remark(Boolean):
         return Basic.__new__(cls, *map(sp.S, args))
 
 
+class Tested(sp.Equality):
+    """An equation that was only tested numerically. No step can draw on it either."""
+
+
 class Normal(Remark):
     """Normal(ε, μ, σ²): the samples of ε are independent, and each is N(μ, σ²)."""
 

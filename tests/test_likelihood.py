@@ -21,7 +21,7 @@ from sympy import (
     sqrt,
 )
 
-from derivation import DensityError, InputError, Refuted, check, derive_loss
+from derivation import DensityError, InputError, Refuted, Undecided, check, derive_loss
 
 y, m = sp.symbols("y m", real=True)
 t, mu, p, s, k = sp.symbols("t mu p s k", positive=True)
@@ -175,6 +175,28 @@ OUTSIDE = {
         lambda m: stats.bernoulli(stats.norm.cdf(m)),
         {"support": {0, 1}},
     ),
+    "complementary log-log": (
+        (1 - exp(-exp(m))) ** c * exp(-exp(m)) ** (1 - c),
+        c,
+        m,
+        lambda m: stats.bernoulli(1 - e(-e(m))),
+        {"support": {0, 1}},
+    ),
+    "negative binomial by its probability": (
+        binomial(c + k - 1, c) * p**k * (1 - p) ** c,
+        c,
+        p,
+        lambda m: stats.nbinom(K, m),
+        {},
+    ),
+    "rice": (t * exp(-(t**2 + mu**2) / 2) * sp.besseli(0, t * mu), t, mu, stats.rice, {}),
+    "von mises": (
+        exp(k * sp.cos(y - m)) / (2 * pi * sp.besseli(0, k)),
+        y,
+        m,
+        lambda m: stats.vonmises(K, m),
+        {"support": Interval(-pi, pi)},
+    ),
     "poisson by its mean": (mu**c * exp(-mu) / factorial(c), c, mu, stats.poisson, {}),
     "planck": ((1 - exp(-mu)) * exp(-mu * c), c, mu, stats.planck, {}),
     "yule-simon": (mu * sp.beta(n, mu + 1), n, mu, stats.yulesimon, {}),
@@ -195,7 +217,7 @@ def test_a_density_from_outside_the_atlas(name):
         return -(law.logpmf if observed.is_integer else law.logpdf)(point)
 
     for point, guess in zip(POINTS[observed], PREDICTIONS[predicted], strict=True):
-        point = {"bernoulli": point % 2, "probit": point % 2}.get(name, point)
+        point = point % 2 if options.get("support") == {0, 1} else point
         point = abs(point) if name.startswith("exponential") else point
         scale, constant = (
             float(x.subs({**fixed, observed: point})) for x in (result.scale, result.constant)
@@ -216,6 +238,19 @@ NORMAL = exp(-(z**2) / 2) / (sqrt(2 * pi) * s)
 def test_the_normal_gives_half_the_square_unless_the_author_chooses_otherwise():
     assert derive_loss(NORMAL, y, m).loss == (y - m) ** 2 / 2
     assert derive_loss(NORMAL, y, m, scale=1 / (2 * s**2)).loss == (y - m) ** 2
+
+
+def test_like_terms_are_gathered():
+    assert derive_loss(*OUTSIDE["weibull"][:3]).loss == k * log(mu) + (t / mu) ** k
+    geometric = derive_loss(mu**c * (1 + mu) ** (-c - 1), c, mu)
+    assert geometric.loss == (c + 1) * log(mu + 1) - c * log(mu)
+
+
+def test_a_loss_runs_even_if_its_gradient_cannot_be_checked():
+    zipf = derive_loss(n ** (-mu - 1) / sp.zeta(mu + 1), n, mu)
+    assert zipf.function(3, 1.5) == pytest.approx(-stats.zipf(2.5).logpmf(3))
+    with pytest.raises(Undecided, match="no rule for the derivative of zeta"):
+        zipf.gradient(3, 1.5)
 
 
 def test_a_tested_mass_is_an_assumption_and_an_integrated_one_is_not():

@@ -2,6 +2,6 @@
 
 from .arrays import numpy_function
 from .code import ArrayFunction
-from .losses import loss_functions
+from .losses import loss_function, loss_gradient
 
-__all__ = ["ArrayFunction", "loss_functions", "numpy_function"]
+__all__ = ["ArrayFunction", "loss_function", "loss_gradient", "numpy_function"]

@@ -106,6 +106,9 @@ class _Printer(SciPyPrinter):
         number, rest = expr.args[0].as_coeff_Add()
         return self._call("log1p", rest) if number == 1 else self._call("log", *expr.args)
 
+    def _print_zeta(self, expr: Expr) -> str:
+        return self._call("scipy.special.zeta", *expr.args)
+
     def _print_Softplus(self, expr: Expr) -> str:
         return self._call("logaddexp", "0", *expr.args)
 

@@ -85,16 +85,26 @@ def _quiet(function: ArrayFunction) -> ArrayFunction:
     return numpy.errstate(over="ignore")(function)
 
 
+def _stable(loss: Expr) -> Expr:
+    stable = loss.replace(sp.log, _stable_log)
+    return min(stable, sp.expand_mul(stable), key=sp.count_ops) if stable.has(Softplus) else stable
+
+
 @evaluating
-def loss_functions(
+def loss_function(
     loss: Expr, arguments: Sequence[sp.Symbol], given: Sequence[Basic]
-) -> tuple[ArrayFunction, ArrayFunction]:
-    """A loss and its derivative by the second argument, each checked in the form that runs."""
-    prediction, stable = arguments[1], loss.replace(sp.log, _stable_log)
-    if stable.has(Softplus):
-        stable = min(stable, sp.expand_mul(stable), key=sp.count_ops)
-    stable, slope = _quick(stable), _quick(_slope(stable, prediction))
+) -> ArrayFunction:
+    form = _quick(_stable(loss))
+    Chain(loss, given).equals(_written_out(form), "the form that runs")
+    return _quiet(numpy_function(form, *arguments))
+
+
+@evaluating
+def loss_gradient(
+    loss: Expr, arguments: Sequence[sp.Symbol], given: Sequence[Basic]
+) -> ArrayFunction:
+    """The derivative by the second argument."""
+    form = _quick(_slope(_stable(loss), arguments[1]))
     smooth = [*given, *(sp.Ne(kink, 0) for kink in kinks(loss))]
-    Chain(loss, given).equals(_written_out(stable), "the form that runs")
-    Chain(sp.Derivative(loss, prediction), smooth).equals(_written_out(slope), "the gradient")
-    return _quiet(numpy_function(stable, *arguments)), _quiet(numpy_function(slope, *arguments))
+    Chain(sp.Derivative(loss, arguments[1]), smooth).equals(_written_out(form), "the gradient")
+    return _quiet(numpy_function(form, *arguments))

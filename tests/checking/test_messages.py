@@ -170,7 +170,7 @@ def test_a_long_range_is_not_written_out():
         (Sum(2**-i, (i, 1, oo)), 1, "not finite"),
         (oo, oo, "oo"),
         ((1 + sp.I) ** 2, 2 * sp.I, "I"),
-        (sin(2 * a), 2 * sin(a) * sp.cos(a), "sin"),
+        (sp.tan(a), sin(a) / sp.cos(a), "tan"),
         (sp.floor(a) + sp.frac(a), a, "floor"),
         (Derivative(a * f(a), a) - a * Derivative(f(a), a), f(a), "derivative of f(a)"),
         (Sum(A, (i, 1, n)), n * A, "Sum(A"),
@@ -186,6 +186,7 @@ def test_a_true_step_outside_the_scope_is_undecided_with_what_is_left(left, righ
 
 def test_a_false_step_outside_the_scope_can_still_be_refuted():
     assert check(sin(2 * a), 2 * sin(a)).status == "refuted"
+    assert check(sin(2 * a), 2 * sin(a) * sp.cos(a)).status == "undecided"
 
 
 def test_conditions_that_no_point_meets_prove_nothing():

@@ -81,6 +81,11 @@ FALSE = {
     "a missing case": (Piecewise((a, a > 0), (-a, a < 0)), Abs(a)),
     "induction needs its first step": (Sum(2**i, (i, 1, m)), 2 ** (m + 1)),
     "a root may cancel a term": (a + sqrt(a**2 + m) > 0,),
+    "a cosine reaches 1": (sp.cos(a) < 1,),
+    "a sine is odd": (sp.sin((a - b) * (s + 1)), sp.sin((b - a) * (s + 1), evaluate=False)),
+    "a Bessel function may be negative": (sp.besseli(1, a) >= 0,),
+    "zeta is negative below 1": (sp.zeta(s) > 0, True, [Ne(s, 1)]),
+    "two means may be equal": ((s + t) / 2 > sqrt(s * t),),
     "atan passes 1": (sp.atan(a) < 1,),
     "a tangent touches": (log(s / t) < s / t - 1,),
     "a tangent lies above": (log(s / t) >= s / t - 1,),
@@ -90,6 +95,14 @@ FALSE = {
 }
 TRUE = {
     "a squared norm": (b + Trace(s * (A * T - T).T * X.T * X * (A * T - T)) >= b,),
+    "a wave": (Derivative(log(2 + sp.cos(a - b)), a), sp.sin(b - a) / (2 + sp.cos(b - a))),
+    "slopes of Bessel functions": (
+        Derivative(s * sp.besseli(1, s) + log(sp.besselk(0, 2 * s)), s),
+        2 * sp.besseli(1, s)
+        + s * sp.besseli(2, s)
+        - 2 * sp.besselk(1, 2 * s) / sp.besselk(0, 2 * s),
+    ),
+    "two means": ((s + t) / 2 >= sqrt(s * t),),
     "a narrow bend": (Derivative(sqrt(a**2 + TINY), a), a / sqrt(a**2 + TINY)),
     "a narrow spike": (
         Derivative(a / (1 + exp(2 * s) * a**2), a),

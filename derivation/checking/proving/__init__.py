@@ -22,7 +22,7 @@ from .tactics import prove
 _ONE_BY_ONE = (S.One, S.One)
 # These can have a value where their side conditions fail, as Γ(−½) has, and no rule holds there.
 _GAMMAS = sp.gamma | sp.polygamma | sp.loggamma | sp.beta | CombinatorialFunction
-_PARTLY_COVERED = _GAMMAS | sp.Derivative
+_PARTLY_COVERED = _GAMMAS | sp.Derivative | sp.besseli | sp.besselk | sp.zeta
 
 
 class Attempt:

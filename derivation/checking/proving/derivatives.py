@@ -115,6 +115,14 @@ def _outer_slope(expr: Expr) -> Expr:
         return sp.polygamma(expr.args[0] + 1, x, evaluate=False)
     if isinstance(expr, sp.erf):
         return mul(2, power(S.Pi, -S.Half), exp(mul(-1, power(x, 2))))
+    if isinstance(expr, sp.sin):
+        return sp.cos(x, evaluate=False)
+    if isinstance(expr, sp.cos):
+        return mul(-1, sp.sin(x, evaluate=False))
+    if isinstance(expr, sp.besseli | sp.besselk) and expr.order.is_number:
+        following = expr.func(expr.order + 1, x, evaluate=False)
+        side = 1 if isinstance(expr, sp.besseli) else -1
+        return add(mul(side, following), over(mul(expr.order, expr), x))
     if isinstance(expr, sp.atan):
         return over(S.One, add(1, power(x, 2)))
     raise OutOfScope(f"there is no rule for the derivative of {expr}")

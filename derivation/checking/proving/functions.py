@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
-from sympy import Add, Expr, Rational, S, multiplicity, primerange
+from sympy import Add, Expr, Rational, S, multiplicity, primerange, sin
 
 from ..errors import TooLarge
 from ..language import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
@@ -214,8 +214,17 @@ def increasing_odd(function: type, scope: Scope, form: Form) -> Form:
     )
 
 
+def wave(function: type, scope: Scope, form: Form) -> Form:
+    """sin, which is odd, or cos, which is even. No other identity of theirs is known."""
+    if form is S.Zero:
+        return function(form)
+    side = 1 if primitive(form)[0] > 0 else -1
+    atom = scope.atom("wave", side * form, head=function, rule=partial(wave, function))
+    return side * atom if function is sin else atom
+
+
 def entry(head: Hashable, symmetric: bool, scope: Scope, *subscripts: Form, **traits: Any) -> Form:
-    """One value of an array or of an unknown function."""
+    """One value of an array, or of a function about which no identity is known."""
     parts = sorted(subscripts, key=order) if symmetric else subscripts
     rule = partial(entry, head, symmetric, **traits)
     return scope.value(scope.atom("entry", *parts, head=head, rule=rule, **traits))

@@ -100,6 +100,16 @@ class Reader:
                 return functions.polygamma(int(args[0]), scope, self.form(args[1]))
             case sp.erf() | sp.atan():
                 return functions.increasing_odd(type(expr), scope, self.form(args[0]))
+            case sp.sin() | sp.cos():
+                return functions.wave(type(expr), scope, self.form(args[0]))
+            case sp.besseli() | sp.besselk():  # positive, for an order ≥ 0 and an argument > 0
+                self.require(args[0], NONNEGATIVE)
+                self.require(args[1], POSITIVE)
+                parts = map(self.form, args)
+                return functions.entry(type(expr), False, scope, *parts, signs=POSITIVE)
+            case sp.zeta() if len(args) == 1:  # a series of positive terms, for an argument > 1
+                self.require(minus(args[0], S.One), POSITIVE)
+                return functions.entry(sp.zeta, False, scope, self.form(args[0]), signs=POSITIVE)
             case sp.Sum() | sp.Product():
                 operation = sums.total if isinstance(expr, sp.Sum) else functions.product
                 low, high = self._range(args[1])

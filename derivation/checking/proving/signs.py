@@ -157,6 +157,9 @@ def facts_about(scope: Scope, form: Form) -> Iterator[tuple[Form, Signs]]:
         elif atom.role == "odd" and atom.head is erf:
             yield 1 - atom, POSITIVE
             yield 1 + atom, POSITIVE
+        elif atom.role == "wave":
+            yield 1 - atom, NONNEGATIVE
+            yield 1 + atom, NONNEGATIVE
         elif atom.role == "abs" and form.is_Add:
             yield atom - atom.parts[0], NONNEGATIVE
             yield atom + atom.parts[0], NONNEGATIVE
@@ -187,12 +190,12 @@ def _by_square(scope: Scope, form: Form, depth: int) -> Signs:
 
 
 def _by_root(scope: Scope, form: Form, depth: int) -> Signs:
-    """a + b·√r has the sign of b if b²r > a². Where b²r = a², it has that sign or is zero."""
+    """a + b·√r has the sign of its larger term. Where b²r = a², it has that sign or is zero."""
     for atom in atoms(form) if len(terms(form)) <= 6 and depth == DEPTH else ():
         if atom.role == "root" and (by_power := coefficients(form, atom)).keys() == {0, S.Half}:
             a, b = by_power[0], by_power[S.Half]
             gap = signs(scope, scope.times(b, b, atom.parts[0]) - scope.times(a, a))
-            return signs(scope, b) | (gap & ZERO) if gap <= NONNEGATIVE else ANY
+            return ANY if gap >= NONZERO else signs(scope, a if -1 in gap else b) | (gap & ZERO)
     return ANY
 
 

@@ -99,4 +99,4 @@ class Speller:
             head = sp.IndexedBase(sp.Symbol(head.name))
         if isinstance(head, sp.IndexedBase):
             return head[tuple(parts)]
-        return head(*parts) if atom.role in ("entry", "odd") else _SPELLINGS[atom.role](*parts)
+        return _SPELLINGS.get(atom.role, head)(*parts)

@@ -90,7 +90,9 @@ def nest(scope: Scope, term: Form, over: tuple[Atom, ...]) -> Form:
 def _rank(term: Form, index: Atom) -> tuple[bool, int, list[tuple[str, str]]]:
     """Innermost goes an index that a Kronecker delta settles, or else the least used."""
     users = [atom for atom, _ in powers(term)[1] if index in atom.indices]
-    heads = sorted((a.role, a.head.name if a.role == "entry" else "") for a in users)
+    heads = sorted(
+        (a.role, getattr(a.head, "name", "") if a.role == "entry" else "") for a in users
+    )
     return not any(map(is_delta, users)), len(users), heads
 
 

@@ -142,7 +142,7 @@ class Arithmetic:
             return self.divide(self.gamma(self.add(x, Fraction(1))), x)
         return self.intervals.gamma(self.modest(x))
 
-    def monotone(self, name: str, x: Number, *fixed: int) -> Number:
+    def monotone(self, name: str, x: Number, *fixed: Number) -> Number:
         """A monotone function of mpmath's: its values at the ends, widened past their rounding."""
         x = self.modest(x)
         ends = [getattr(self.floats, name)(*fixed, self.floats.make_mpf(end)) for end in x._mpi_]

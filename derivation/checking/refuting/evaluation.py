@@ -220,6 +220,12 @@ class Evaluator:
                 return x if isinstance(x, Fraction) and not x else math.monotone(name, x)
             case "acosh" | "erfc":
                 return math.monotone(name, x)
+            case "besseli" | "besselk" if (
+                isinstance(x, Fraction) and 0 <= x < 50 and sign(more[0]) > 0
+            ):
+                return math.monotone(name, more[0], math.floats.mpf(x.numerator) / x.denominator)
+            case "zeta" if not more and sign(add(x, -ONE)) > 0:
+                return math.monotone(name, x)
             case "sin" | "cos":
                 return getattr(math.intervals, name)(math.modest(x))
             case "re" | "conjugate" | "UnevaluatedExpr":
