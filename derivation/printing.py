@@ -214,7 +214,7 @@ class _Textbook(LatexPrinter):
             isinstance(operand, sp.Mul | sp.Pow) and _below(_signed(operand)[1][-1]) is not None
         )
         if (
-            isinstance(operand, plain)
+            isinstance(operand, plain | sp.gamma | sp.Determinant)
             or operand.is_Atom
             or (fraction and text.startswith(r"\frac"))
         ):
@@ -320,7 +320,9 @@ class _Textbook(LatexPrinter):
     def _print_Named(self, expr: nodes.Named) -> str:
         first, *rest = expr.args[0].name.split("#")
         pairs = zip(expr.args[2:], rest, strict=True)
-        return first + "".join(unbroken(self._print(argument)) + text for argument, text in pairs)
+        # The name's own brackets do not grow, so a fraction within them is set on one line.
+        show = self._script if first.endswith("(") else self._print
+        return first + "".join(unbroken(show(argument)) + text for argument, text in pairs)
 
     def _print_Dot(self, expr: nodes.Dot) -> str:
         return rf"{self._print(expr.args[0])}^{{\mathsf{{T}}}} {self._print(expr.args[1])}"

@@ -104,7 +104,8 @@ def _conditions(conditions: Sequence[Basic], page: Page) -> str:
 def _counterexample(found: Counterexample | None, page: Page) -> str:
     if found is None:
         return ""
-    values = (typeset.mathml(f"{_latex(k)} = {_latex(v)}") for k, v in found.values.items())
+    equations = (f"{_latex(name)} = {_latex(value)}" for name, value in found.values.items())
+    values = (page.defer(typeset.mathml(equation)) for equation in equations)
     sides = (
         page.label("undefined") if v is None else _symbols(v) for v in (found.left, found.right)
     )
