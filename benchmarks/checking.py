@@ -19,6 +19,7 @@ from derivation.checking import check
 from tests.checking.cases import batch1, batch2, batch3, batch4, errata, steps
 
 Step = tuple[sp.Expr, ...]
+Pair = list[tuple[float, bool]]
 PATIENCE = 10  # seconds of CPU time for one call
 
 
@@ -61,8 +62,11 @@ def tenfold(step: Step) -> Step:
     return tuple(sp.Add(*(side.xreplace(names) for names in renamings)) for side in step)
 
 
-def row(name: str, chosen: Iterable[Step]) -> str:
-    pairs = [[timed(partial(way, step)) for way in (by_check, by_simplify)] for step in chosen]
+def measure(chosen: Iterable[Step]) -> list[Pair]:
+    return [[timed(partial(way, step)) for way in (by_check, by_simplify)] for step in chosen]
+
+
+def row(name: str, pairs: list[Pair]) -> str:
     ours, theirs = (sum(seconds for seconds, _ in column) for column in zip(*pairs, strict=True))
     proved = "{} / {}".format(*(sum(ok for _, ok in column) for column in zip(*pairs, strict=True)))
     stopped = sum(seconds >= PATIENCE - 0.1 for _, (seconds, _) in pairs)
@@ -82,11 +86,14 @@ def main() -> None:
         "samples, false": equations(steps.FALSE, errata.FALSE),
         "batches, true": equations(*(batch.TRUE for batch in batches)),
         "batches, false": equations(*(batch.FALSE for batch in batches)),
-        "ten times the size": [tenfold(steps.TRUE[name]) for name in larger],
     }
     print(f"{'':<22} steps  check/s  simplify/s   ratio  median     proved  stopped")
+    every: list[Pair] = []
     for name, chosen in groups.items():
-        print(row(name, chosen), flush=True)
+        every += (pairs := measure(chosen))
+        print(row(name, pairs), flush=True)
+    print(row("all of these", every))
+    print(row("ten times the size", measure(tenfold(steps.TRUE[name]) for name in larger)))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from .page import Page, PublishError
 from .source import source_html
 
 _DIRECTIVE = re.compile(
-    r"^ {0,3}::: *(chain|figure|api)\b[ \t]*(.*)$((?:\n[ \t]+.*)*)", re.MULTILINE | re.IGNORECASE
+    r"^ {0,3}::: *(chain|figure|api)\b(.*)$((?:\n[^\S\n].*)*)", re.MULTILINE | re.IGNORECASE
 )
 
 
@@ -84,23 +84,27 @@ class Directives(Extension):
         )
 
 
+def _plain(words: str) -> str:
+    return " ".join(words.casefold().split())
+
+
 def _entries(body: str, keys: list[str]) -> dict[str, str]:
     """The `key: words` lines under a directive. A line that is indented further continues one."""
     found: dict[str, str] = {}
     lines = [line for line in body.split("\n") if line.strip()]
     margin = min((len(line) - len(line.lstrip()) for line in lines), default=0)
-    key = ""
+    key, known = "", {_plain(key): key for key in keys}
     for line in (line[margin:].rstrip() for line in lines):
         if line[0].isspace() and key:
             found[key] += " " + line.lstrip()
             continue
-        known = (
-            k for k in sorted(keys, key=len, reverse=True) if re.match(re.escape(k) + "[:：]", line)
-        )
-        key = next(known, re.split("[:：]", line)[0])
-        if key == line or key in found:
+        # A key may hold a colon of its own, so try the longest first.
+        heads = [line[: colon.start()] for colon in re.finditer("[:：]", line)]
+        head = next((h for h in reversed(heads) if _plain(h) in known), heads[0] if heads else "")
+        key = head if head in keys else known.get(_plain(head), head)
+        if not key or key in found:
             raise PublishError(f'expected one line "step: words" for each step, but found "{line}"')
-        found[key] = line[len(key) + 1 :].strip()
+        found[key] = line[len(head) + 1 :].strip()
     return found
 
 

@@ -53,6 +53,13 @@ def test_how_and_where_the_files_are_saved_makes_no_difference(plain, tmp_path):
     assert article(write(tmp_path / "我的 course", saved), LC_ALL="C", PYTHONHASHSEED="2") == plain
 
 
+def test_the_case_and_spacing_of_a_steps_name_make_no_difference(tmp_path):
+    typed = WORDED.replace("    complete the square:", "    Complete\u00a0the  square ：")
+    assert typed != WORDED
+    page = article(documented_site(tmp_path, {"docs/index.md": typed}))
+    assert page.select_one(".step-reason").text.startswith("checked Take away")
+
+
 def test_what_else_a_page_can_hold(tmp_path):
     reason = "a <b>bold</b> & $5 or $x$ &lt; *not* `code`"
     page = f"""

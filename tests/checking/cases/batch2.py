@@ -32,47 +32,7 @@ from sympy import (
     tanh,
 )
 
-from .vocabulary import (
-    EYE,
-    A,
-    C,
-    D,
-    F,
-    K,
-    M,
-    N,
-    T,
-    W,
-    Z,
-    b,
-    b0,
-    c,
-    coef,
-    columns,
-    e,
-    eps,
-    expit,
-    f,
-    g,
-    h,
-    hits,
-    joint,
-    kappa,
-    loc,
-    obs,
-    omega,
-    phi,
-    q,
-    r,
-    rho,
-    rows,
-    s,
-    score,
-    t,
-    tau,
-    true_and_false,
-    v,
-)
+from .vocabulary import *
 
 
 def batch(slip):
