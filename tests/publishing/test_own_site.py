@@ -111,7 +111,7 @@ BAD = {
     "an undecided step": (
         {
             "lessons.py": FILES["lessons.py"]
-            + "from sympy import zeta\nChain(zeta(a)).equals(b, 'wishful')\n"
+            + "from sympy import airyai\nChain(airyai(a)).equals(b, 'wishful')\n"
         },
         ["lessons.py", "wishful", "undecided"],
     ),

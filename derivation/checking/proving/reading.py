@@ -106,7 +106,7 @@ class Reader:
                 self.require(args[0], NONNEGATIVE)
                 self.require(args[1], POSITIVE)
                 parts = map(self.form, args)
-                return functions.entry(type(expr), False, scope, *parts, signs=POSITIVE)
+                return functions.entry(expr.func, False, scope, *parts, signs=POSITIVE)
             case sp.zeta() if len(args) == 1:  # a series of positive terms, for an argument > 1
                 self.require(minus(args[0], S.One), POSITIVE)
                 return functions.entry(sp.zeta, False, scope, self.form(args[0]), signs=POSITIVE)
