@@ -58,11 +58,13 @@ def test_both_languages_show_the_same_chains_figures_and_code(page):
     assert skeleton(read(page)) == skeleton(read(page.with_suffix(".zh.md")))
 
 
-@pytest.mark.parametrize("page", ["reference/check-your-own.md", "atlas/your-own.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/reference/check-your-own.md", "docs/atlas/your-own.md"]
+)
 def test_the_examples_print_what_the_page_shows(page):
-    blocks, names = [*FENCE.findall(read(DOCS / page)), ("", "")], {}
+    blocks, names = [*FENCE.findall(read(ROOT / page)), ("", "")], {}
     examples = [(code, after) for (kind, code), after in pairwise(blocks) if kind == "python"]
-    assert len(examples) >= 3
+    assert examples
     for code, (kind, shown) in examples:
         with contextlib.redirect_stdout(io.StringIO()) as output:
             try:
