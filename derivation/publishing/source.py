@@ -2,6 +2,7 @@
 
 import ast
 import importlib.util
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
@@ -67,7 +68,9 @@ def _excerpt(text: str, numbers: frozenset[int], name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def highlighted(code: str) -> str:
-    return highlight(code, PythonLexer(), HtmlFormatter(cssclass="highlight", wrapcode=True))
+    html = highlight(code, PythonLexer(), HtmlFormatter(cssclass="highlight", wrapcode=True))
+    # Names, operators and punctuation need no colour, yet would be a third of a page's elements.
+    return re.sub(r'<span class="[nop]">([^<]*)</span>', r"\1", html)
 
 
 def source_html(chain: Chain, path: str, name: str) -> str:
