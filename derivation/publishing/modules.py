@@ -104,7 +104,8 @@ class Modules:
         sys.path[:0], sys.dont_write_bytecode = map(str, self.folders), True
         try:
             importlib.import_module(name)
-        except Exception as error:  # the author's code may raise anything; it fails the build
+        # Anything the author's code raises fails the build. An exit would end it as a success.
+        except (Exception, SystemExit) as error:
             own = {str(path) for path, _ in self.sources.values()}
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in own]
             where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else name

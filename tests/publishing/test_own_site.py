@@ -122,6 +122,10 @@ BAD = {
         },
         ["lessons.py", "is 2.0", "not 1"],
     ),
+    "a module that exits": (
+        {"lessons.py": FILES["lessons.py"] + "import sys\nsys.exit()\n"},
+        ["index.md", "lessons.py, line", "SystemExit"],
+    ),
     "a syntax error": ({"lessons.py": "means = (\n"}, ["lessons.py", "SyntaxError"]),
     "a missing chain": (
         {"docs/index.md": "::: chain lessons.meens"},
