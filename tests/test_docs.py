@@ -59,12 +59,13 @@ def test_both_languages_show_the_same_chains_figures_and_code(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/reference/check-your-own.md", "docs/atlas/your-own.md"]
+    ("page", "fewest"),
+    [("README.md", 1), ("docs/reference/check-your-own.md", 3), ("docs/atlas/your-own.md", 3)],
 )
-def test_the_examples_print_what_the_page_shows(page):
+def test_the_examples_print_what_the_page_shows(page, fewest):
     blocks, names = [*FENCE.findall(read(ROOT / page)), ("", "")], {}
     examples = [(code, after) for (kind, code), after in pairwise(blocks) if kind == "python"]
-    assert examples
+    assert len(examples) >= fewest
     for code, (kind, shown) in examples:
         with contextlib.redirect_stdout(io.StringIO()) as output:
             try:
