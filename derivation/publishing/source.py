@@ -69,7 +69,7 @@ def _excerpt(text: str, numbers: frozenset[int], name: str) -> str:
 @lru_cache(maxsize=1024)
 def highlighted(code: str) -> str:
     html = highlight(code, PythonLexer(), HtmlFormatter(cssclass="highlight", wrapcode=True))
-    # Names, operators and punctuation need no colour, yet would be a third of a page's elements.
+    # Names, operators and punctuation need no colour, yet would be a quarter of a page's elements.
     return re.sub(r'<span class="[nop]">([^<]*)</span>', r"\1", html)
 
 
