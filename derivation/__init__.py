@@ -1,14 +1,12 @@
 """Derivations whose every step is checked by SymPy."""
 
-from .chain import Chain, Refuted, StepError, Undecided
-from .checking import Counterexample, InputError, Verdict, check
+from .chains import Chain, Refuted, StepError, Undecided
+from .checking import Counterexample, Verdict, check
+from .expressions import InputError, Named, argmax, argmin, as_written
 from .least_squares import exact_least_squares
-from .likelihood import Loss, derive_loss
-from .nodes import Named, argmax, argmin
+from .losses import DensityError, Loss, derive_loss
 from .numeric import numpy_function
-from .printing import latex
-from .support import DensityError
-from .writing import as_written
+from .text import latex
 
 __all__ = [
     "check",

@@ -4,7 +4,7 @@ import argparse
 import sys
 from functools import reduce
 
-from .chain import Chain
+from .chains import Chain
 
 
 def main() -> None:

@@ -12,12 +12,9 @@ from typing import Any
 import sympy as sp
 from sympy.polys.matrices import DomainMatrix
 
-from .chain import Chain
-from .checking import InputError
-from .checking.language import evaluating
-from .nodes import Named, SquaredNorm
+from .chains import Chain
+from .expressions import InputError, Named, SquaredNorm, evaluating, plus, times
 from .notation import Theta, X, Y, d, half
-from .writing import plus, times
 
 MAX_EXPONENT = 5_000
 Best = sp.MatrixSymbol("thetahat", d, 1)

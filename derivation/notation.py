@@ -3,8 +3,7 @@
 import sympy as sp
 from sympy import Expr
 
-from .nodes import Dot, Samples
-from .writing import multiplied, summed
+from .expressions import Dot, Samples, multiplied, summed
 
 n, d, i, j, k = sp.symbols("n d i j k", integer=True, positive=True)
 sigma = sp.Symbol("sigma", positive=True)

@@ -49,4 +49,4 @@ def test_one_file_knows_mkdocs():
 def test_importing_the_package_loads_no_topic_and_nothing_heavy():
     loaded = python(ROOT, "-c", "import sys, derivation; print(*sys.modules)").stdout.split()
     heavy = ("mkdocs", "numpy", "scipy", "derivation.topics", "derivation.publishing")
-    assert "derivation.chain" in loaded and not [name for name in loaded if name.startswith(heavy)]
+    assert "derivation.chains" in loaded and not [name for name in loaded if name.startswith(heavy)]

@@ -1,8 +1,11 @@
 """Is this step true? This package knows SymPy, and nothing of statistics or pages."""
 
-from .errors import CheckerBug, InputError
+from .integrals import TOLERANCE, integrate, kinks, quadrature, trial_values
 from .judge import check
-from .refuting import Counterexample
+from .refuting.search import Counterexample
 from .verdict import Verdict
 
-__all__ = ["CheckerBug", "Counterexample", "InputError", "Verdict", "check"]
+__all__ = [
+    "Counterexample", "TOLERANCE", "Verdict", "check", "integrate", "kinks", "quadrature",
+    "trial_values",
+]  # fmt: skip

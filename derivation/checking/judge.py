@@ -7,9 +7,21 @@ import sympy as sp
 from sympy import Basic, Expr, S
 from sympy.core.relational import Relational
 
-from .errors import CheckerBug, InputError, OutOfScope, TooLarge
-from .inputs import comparisons, conditions, exact, hypotheses, refuse_ambiguity
-from .language import ZERO, Comparison, evaluating, raw, shape
+from ..expressions import (
+    ZERO,
+    CheckerBug,
+    Comparison,
+    InputError,
+    OutOfScope,
+    TooLarge,
+    conditions,
+    evaluating,
+    exact,
+    raw,
+    refuse_ambiguity,
+    shape,
+)
+from .hypotheses import comparisons, hypotheses
 from .proving import Attempt
 from .refuting import Counterexample, Search
 from .verdict import Verdict

@@ -6,7 +6,7 @@ from typing import Literal
 from sympy import Basic, Expr, S, sstr
 from sympy.core.relational import Relational
 
-from .language import ZERO, Comparison
+from ..expressions import ZERO, Comparison
 from .refuting import Counterexample
 
 

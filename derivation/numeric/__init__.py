@@ -4,4 +4,6 @@ from .arrays import numpy_function
 from .code import ArrayFunction
 from .losses import loss_function, loss_gradient
 
-__all__ = ["ArrayFunction", "loss_function", "loss_gradient", "numpy_function"]
+__all__ = [
+    "ArrayFunction", "loss_function", "loss_gradient", "numpy_function",
+]  # fmt: skip

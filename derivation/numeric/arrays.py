@@ -8,9 +8,7 @@ from typing import Any
 import sympy as sp
 from sympy import Basic, Expr
 
-from ..checking import InputError
-from ..checking.language import evaluating
-from ..writing import evaluated
+from ..expressions import InputError, evaluated, evaluating
 from .code import AlongLastAxis, ArrayFunction, TimesMatrix, compiled
 
 

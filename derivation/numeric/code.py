@@ -9,7 +9,7 @@ import sympy as sp
 from sympy import Basic, Expr
 from sympy.printing.numpy import NumPyPrinter, SciPyPrinter
 
-from ..checking import InputError
+from ..expressions import InputError
 
 ArrayFunction = Callable[..., Any]
 

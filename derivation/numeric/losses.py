@@ -6,9 +6,9 @@ from functools import reduce
 import sympy as sp
 from sympy import Basic, Expr
 
-from ..chain import Chain
-from ..checking.language import evaluating
-from ..integrals import kinks
+from ..chains import Chain
+from ..checking import kinks
+from ..expressions import evaluating
 from .arrays import numpy_function
 from .code import ArrayFunction, Clipped, Form, Indicator, LogNormalTail, Softplus
 

@@ -6,11 +6,10 @@ from html import escape
 
 from sympy import Basic
 
-from ..chain import Chain
+from ..chains import Chain, Line
 from ..checking import Counterexample
-from ..lines import Line
-from ..nodes import FreeOf
-from ..printing import latex
+from ..expressions import FreeOf
+from ..text import latex
 from . import typeset
 from .page import Page, PublishError
 
@@ -54,6 +53,7 @@ def chain_html(chain: Chain, name: str, reasons: Mapping[str, str], source: str,
 
 def copy_button(page: Page) -> str:
     labels = f'title="{page.label("copy")}" data-copied="{page.label("copied")}"'
+    labels += f' data-failed="{page.label("copy failed")}"'
     return f'<button class="copy-latex" type="button" {labels}>LaTeX</button>'
 
 

@@ -12,10 +12,10 @@ from markdown.inlinepatterns import InlineProcessor
 
 import derivation
 
-from ..chain import Chain
-from ..likelihood import Loss
-from ..nodes import Optimum
-from ..printing import breakable_latex
+from ..chains import Chain
+from ..expressions import Optimum
+from ..losses import Loss
+from ..text import breakable_latex
 from . import typeset
 from .api import api_markdown
 from .chains import chain_html, copy_button

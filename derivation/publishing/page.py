@@ -1,54 +1,10 @@
-"""The page that is being built, and the words that the publisher itself puts on it."""
+"""The page that is being built."""
 
 import re
 from dataclasses import dataclass, field
 
-LABELS = {
-    "en": {
-        "definition": "definition",
-        "assumption": "assumption",
-        "checked": "checked",
-        "cited": "cited fact",
-        "wrong": "✗ wrong",
-        "given": "Given",
-        "also": "Also checked",
-        "free of": "{} does not depend on {}",
-        "counterexample": "Counterexample",
-        "sides": "the left side is {} and the right side is {}",
-        "undefined": "undefined",
-        "source": "The Python behind these lines",
-        "copy": "Copy as LaTeX",
-        "copied": "Copied",
-        "download": "Download this notebook (.ipynb)",
-        "plot": "The plot that the code above draws",
-        "colon": ": ",
-        "comma": ", ",
-        "semicolon": "; ",
-        "stop": ".",
-    },
-    "zh": {
-        "definition": "定义",
-        "assumption": "假设",
-        "checked": "已检验",
-        "cited": "引用结论",
-        "wrong": "✗ 错误",
-        "given": "条件",
-        "also": "同时检验了",
-        "free of": "{} 与 {} 无关",
-        "counterexample": "反例",
-        "sides": "左边为 {}，右边为 {}",
-        "undefined": "无定义",
-        "source": "这几行背后的 Python 代码",
-        "copy": "复制 LaTeX",
-        "copied": "已复制",
-        "download": "下载本笔记本（.ipynb）",
-        "plot": "上面的代码画出的图",
-        "colon": "：",
-        "comma": "，",
-        "semicolon": "；",
-        "stop": "。",
-    },
-}
+from ..text import message
+
 ASSETS = "assets/derivation"
 _DEFERRED = re.compile(r'<span data-deferred="(\d+)">[^<]*</span>([，。、；：？）,.;:?)]*)')
 
@@ -64,12 +20,14 @@ class Page:
     translated: bool = False
     # The relative address of the site's root, with its closing slash.
     root: str = ""
+    # The author's own LaTeX commands, by name.
+    macros: dict[str, str] = field(default_factory=dict)
     lines: int = 0
     anchors: set[str] = field(default_factory=set)
     deferred: list[str] = field(default_factory=list)
 
     def label(self, key: str) -> str:
-        return LABELS.get(self.language[:2], LABELS["en"])[key]
+        return message(key, self.language)
 
     def asset(self, name: str) -> str:
         return f"{self.root}{ASSETS}/{name}"

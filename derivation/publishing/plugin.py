@@ -35,6 +35,7 @@ class Options(Config):
     # The package that holds the chains, so that pages can leave its name out.
     package = config_options.Type(str, default="")
     check_links = config_options.Type(bool, default=False)
+    macros = config_options.DictOfItems(config_options.Type(str), default={})
 
 
 class DerivationPlugin(BasePlugin[Options]):
@@ -115,10 +116,12 @@ class DerivationPlugin(BasePlugin[Options]):
         root = utils.get_relative_url(".", page.url).rstrip("/") + "/"
         translated = bool(self.i18n and len(self.i18n.build_languages) > 1)
         self.source = page.file.src_uri
-        self.directives.page = self.pages[page.file.dest_uri] = Page(language, translated, root)
+        self.directives.page = self.pages[page.file.dest_uri] = Page(
+            language, translated, root, self.config.macros
+        )
         jupyter: Any = config.plugins.get("mkdocs-jupyter")
         if jupyter and self.source.endswith(".md") and jupyter.should_include(page.file):
-            from . import notebooks  # slow to import, and most sites have none
+            from . import notebooks
 
             # Its cache sees only the notebook's own text, so key the folder on what it imports.
             names = notebooks.imports(path := Path(page.file.abs_src_path or ""))

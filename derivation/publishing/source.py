@@ -13,7 +13,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ..chain import Chain
+from ..chains import Chain
 
 
 def read(path: str | Path) -> str:

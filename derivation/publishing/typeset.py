@@ -6,8 +6,7 @@ from html import escape
 
 from math_core import LatexError, LatexToMathML
 
-from ..plaintext import plain_text
-from ..printing import pieces
+from ..text import pieces, plain_text
 from .page import Page, PublishError
 
 # As in Pandoc: no space inside the dollars and no digit after them, so prices stay text.

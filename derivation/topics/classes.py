@@ -5,8 +5,8 @@ from typing import Any
 from sympy import Derivative, Eq, IndexedBase, Symbol, exp, log
 
 from derivation import Chain, Named, as_written, derive_loss, numpy_function
+from derivation.expressions import multiplied, summed
 from derivation.notation import j, k, score
-from derivation.writing import multiplied, summed
 
 label = Symbol("y", integer=True, nonnegative=True)
 K, c = Symbol("K", integer=True, positive=True), Symbol("c", integer=True, positive=True)

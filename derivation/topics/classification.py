@@ -3,8 +3,8 @@
 from sympy import Abs, Derivative, Rational, Subs, Symbol, exp, log
 
 from derivation import Chain, Named, as_written
+from derivation.expressions import substitute
 from derivation.notation import half, label, prediction, score
-from derivation.writing import substitute
 
 from . import background, classes
 

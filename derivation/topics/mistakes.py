@@ -16,9 +16,8 @@ from sympy import (
 )
 
 from derivation import Chain, Named, as_written
-from derivation.nodes import Samples, argmin
+from derivation.expressions import Samples, argmin, evaluated, plus, substitute, times
 from derivation.notation import Theta, X, Y, half, i, linear, score, sigma, total, y
-from derivation.writing import evaluated, plus, substitute, times
 
 from . import background, classes, squared_loss
 from .background import f, mu, x

@@ -3,8 +3,8 @@
 from sympy import Abs, Expr, Symbol, exp, log, pi, sqrt
 
 from derivation import Chain, Named, argmax, argmin, as_written
+from derivation.expressions import multiplied, substitute, summed
 from derivation.notation import d, j, n, sigma, theta
-from derivation.writing import multiplied, substitute, summed
 
 from . import background
 from .squared_loss import J, L

@@ -3,8 +3,8 @@
 from sympy import Derivative, Eq, Integral, Symbol, exp, log, oo, pi, sqrt
 
 from derivation import Chain, Named, argmin, as_written, derive_loss
+from derivation.expressions import substitute
 from derivation.notation import half, label, n, prediction, sigma, theta
-from derivation.writing import substitute
 
 from . import background, squared_loss
 from .background import mu, x

@@ -15,10 +15,9 @@ from sympy import (
 )
 
 from derivation import Chain, Named, as_written
+from derivation.expressions import Equivalent, SquaredNorm, negated, plus, substitute, summed, times
 from derivation.least_squares import Best, J, global_minimum, half_squared, normal_equations
-from derivation.nodes import Equivalent, SquaredNorm
 from derivation.notation import Theta, X, Y, d, i, j, k, linear, n, theta, total, x, y
-from derivation.writing import negated, plus, substitute, summed, times
 
 from . import squared_loss
 

@@ -3,10 +3,9 @@
 from sympy import Abs, Derivative, Symbol, exp, log, pi
 
 from derivation import Chain, Named, argmax, argmin, as_written, derive_loss
-from derivation.likelihood import conditional
-from derivation.nodes import Normal
+from derivation.expressions import Normal, substitute, summed
+from derivation.losses import conditional
 from derivation.notation import half, i, k, label, linear, n, prediction, sigma, theta, total, y
-from derivation.writing import substitute, summed
 
 from . import background
 

@@ -3,10 +3,9 @@
 from sympy import Derivative, Eq, Expr, Subs, Symbol, exp, log, pi, sqrt
 
 from derivation import Chain, Named, as_written
+from derivation.expressions import SquaredNorm, substitute
 from derivation.least_squares import Best, J, half_squared, normal_equations
-from derivation.nodes import SquaredNorm
 from derivation.notation import Theta, X, Y, d, n, sigma
-from derivation.writing import substitute
 
 from . import squared_loss
 

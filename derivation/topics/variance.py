@@ -16,7 +16,7 @@ from sympy import (
 )
 
 from derivation import Chain, Named, argmax, argmin, as_written
-from derivation.nodes import Samples
+from derivation.expressions import Samples, substitute
 from derivation.notation import (
     Theta,
     X,
@@ -33,7 +33,6 @@ from derivation.notation import (
     total,
     y,
 )
-from derivation.writing import substitute
 
 from . import squared_loss
 

@@ -38,7 +38,7 @@ class Shown:
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def pixel(self, point):
-        from derivation.publishing.plotting import place
+        from derivation.figures.plotting import place
 
         (x, y), box = place(point, self.figure.panels[0], {}), self.plot.bounding_box()
         return box["x"] + box["width"] * x / 100, box["y"] + box["height"] * y / 100
@@ -48,9 +48,9 @@ class Shown:
         assert float(self.slider.input_value()) == pytest.approx(value, abs=1.01 * step)
 
     def assert_agrees_with_python(self):
-        from derivation.drawing import Spot
-        from derivation.publishing.figure_script import readouts
-        from derivation.publishing.plotting import reading, settled, trace
+        from derivation.figures import Spot
+        from derivation.figures.plotting import reading, settled, trace
+        from derivation.figures.script import readouts
 
         state = settled(self.figure, self.sliders())
         assert self.readouts() == [reading(note, state) for note in readouts(self.figure)]

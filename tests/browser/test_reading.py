@@ -35,7 +35,7 @@ def test_a_link_to_a_step_opens_at_that_step(visit, address):
 
 @pytest.mark.parametrize(("language", "copied"), [("", "Copied"), ("zh/", "已复制")])
 def test_a_formula_is_copied_as_latex(visit, language, copied):
-    from derivation.printing import unbroken
+    from derivation.text import unbroken
     from derivation.topics import squared_loss
 
     page = visit(language + "derivation/", permissions=["clipboard-read", "clipboard-write"])

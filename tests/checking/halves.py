@@ -2,12 +2,10 @@
 
 from sympy import Rel, S, sympify
 
-from derivation.checking import Counterexample
-from derivation.checking.errors import OutOfScope
-from derivation.checking.inputs import comparisons, conditions, hypotheses
-from derivation.checking.language import ZERO, Comparison
+from derivation.checking.hypotheses import comparisons, hypotheses
 from derivation.checking.proving import Attempt
-from derivation.checking.refuting import Search
+from derivation.checking.refuting.search import Counterexample, Search
+from derivation.expressions import ZERO, Comparison, OutOfScope, conditions
 
 
 def _problem(lhs, rhs=True, given=()) -> tuple[Comparison, tuple[Comparison, ...]]:

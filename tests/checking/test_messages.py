@@ -30,8 +30,9 @@ from sympy import (
     sin,
 )
 
-from derivation.checking import CheckerBug, InputError, check
+from derivation.checking import check
 from derivation.checking.proving import Attempt
+from derivation.expressions import CheckerBug, InputError
 from tests.checking.symbols import A, B, T, X, a, b, d, i, n, p, s, total, x, y
 
 TEN = sum(sp.symbols("z:10", real=True))

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 from sympy import S
 
-from derivation.checking.language import ZERO, Comparison
 from derivation.checking.proving import Attempt
+from derivation.expressions import ZERO, Comparison
 from tests.checking.halves import counterexample, proves
 from tests.checking.random_steps import Point, close, expression, spoil, value
 

@@ -33,7 +33,7 @@ from sympy import (
 )
 
 from derivation.checking import check
-from derivation.checking.language import Shorthand
+from derivation.expressions import Shorthand
 from tests.checking.halves import counterexample, proves
 from tests.checking.symbols import A, B, T, X, a, b, d, i, j, k, m, n, p, s, t, total, x, y
 

@@ -4,7 +4,8 @@ import pytest
 import sympy as sp
 from sympy import Ne, Q
 
-from derivation.checking import InputError, check
+from derivation.checking import check
+from derivation.expressions import InputError
 from tests.checking.cases import batch1, batch2, batch3, batch4, errata, steps
 from tests.checking.halves import proves
 

@@ -25,7 +25,8 @@ from sympy import (
     sqrt,
 )
 
-from derivation.checking import InputError, check
+from derivation.checking import check
+from derivation.expressions import InputError
 from tests.checking.cases import steps
 from tests.checking.symbols import A, T, X, a, d, i, j, k, n, s, total, u, x, y
 

@@ -6,10 +6,8 @@ from sympy import ZeroMatrix
 
 import derivation.topics
 from derivation import Chain, Loss, StepError
-from derivation.chain import FACTS
-from derivation.checking.language import shape
-from derivation.nodes import Optimum
-from derivation.writing import plus, times
+from derivation.chains.chain import FACTS
+from derivation.expressions import Optimum, plus, shape, times
 from tests.scratch import ROOT
 
 TOPICS = [module.name for module in pkgutil.iter_modules(derivation.topics.__path__)]

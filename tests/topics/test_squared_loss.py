@@ -9,11 +9,9 @@ import sympy as sp
 from sympy import Rational, Sum, log, pi, sqrt
 
 from derivation import Chain, StepError, argmax, argmin, as_written, check, latex
-from derivation.checking.language import Shorthand
-from derivation.nodes import Optimum
+from derivation.expressions import Optimum, Shorthand, times
 from derivation.notation import d, i, k, n, sigma, theta, x, y
 from derivation.topics import background, squared_loss
-from derivation.writing import times
 from tests.scratch import build, copy_project, python
 
 NORMAL = squared_loss.normal

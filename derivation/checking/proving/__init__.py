@@ -8,8 +8,7 @@ import sympy as sp
 from sympy import Basic, Expr, S
 from sympy.functions.combinatorial.factorials import CombinatorialFunction
 
-from ..errors import InputError, OutOfScope
-from ..language import NONNEGATIVE, ZERO, Comparison, shape, walk
+from ...expressions import NONNEGATIVE, ZERO, Comparison, InputError, OutOfScope, shape, walk
 from .algebra import Form, reach
 from .definitions import add, minus
 from .matrices import IDENTITY, Matrix, combine

@@ -13,8 +13,7 @@ from typing import Any, TypeAlias
 
 from sympy import QQ, Add, Dummy, Expr, Mul, Poly, Rational, S
 
-from ..errors import OutOfScope, TooLarge
-from ..language import ANY, NONZERO, Signs
+from ...expressions import ANY, NONZERO, OutOfScope, Signs, TooLarge
 
 MAX_TERMS = 2_000
 MAX_WORK = 40_000

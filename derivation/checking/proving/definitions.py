@@ -7,8 +7,7 @@ import sympy as sp
 from sympy import Basic, Expr, S
 from sympy.core.relational import Relational
 
-from ..errors import OutOfScope
-from ..language import RELATIONS, Shorthand, raw
+from ...expressions import RELATIONS, OutOfScope, Shorthand, raw
 
 add, mul, power, exp, log, gamma = (
     partial(node, evaluate=False) for node in (sp.Add, sp.Mul, sp.Pow, sp.exp, sp.log, sp.gamma)

@@ -4,8 +4,7 @@ import sympy as sp
 from sympy import Expr, MatrixExpr, S
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..errors import OutOfScope, TooLarge
-from ..language import raw, shape, walk
+from ...expressions import OutOfScope, TooLarge, raw, shape, walk
 from .definitions import Cases, add, define, exp, log, mul, over, power
 
 MAX_ORDER = 6

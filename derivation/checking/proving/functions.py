@@ -6,8 +6,16 @@ from typing import Any
 
 from sympy import Add, Expr, Rational, S, multiplicity, primerange, sin
 
-from ..errors import TooLarge
-from ..language import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
+from ...expressions import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    TooLarge,
+)
 from .algebra import Atom, Form, atoms, coefficients, indices, is_integer, order, primitive, terms
 from .scope import Renaming, Scope
 from .signs import assume, signs

@@ -9,8 +9,7 @@ from functools import partial
 
 from sympy import Add, S
 
-from ..errors import OutOfScope
-from ..language import ANY, NONNEGATIVE, POSITIVE
+from ...expressions import ANY, NONNEGATIVE, POSITIVE, OutOfScope
 from . import functions
 from .algebra import Form, indices
 from .scope import Scope

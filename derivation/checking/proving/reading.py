@@ -10,14 +10,14 @@ from sympy import Add, Basic, Expr, Q, S
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..errors import OutOfScope
-from ..language import (
+from ...expressions import (
     ANY,
     NONNEGATIVE,
     NONZERO,
     POSITIVE,
     VARIABLES,
     ZERO,
+    OutOfScope,
     Signs,
     declared_signs,
     shape,

@@ -8,7 +8,7 @@ from typing import Any
 
 from sympy import Add, Symbol
 
-from ..language import Signs
+from ...expressions import Signs
 from .algebra import Algebra, Atom, Form, atoms, indices, powers, reach, terms
 
 Renaming = dict[Atom, Form]

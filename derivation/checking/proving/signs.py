@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 
 from sympy import Add, Rational, S, erf
 
-from ..language import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
+from ...expressions import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 from .algebra import Atom, Form, atoms, coefficients, is_integer, powers, reach, terms
 from .scope import Fact, Scope
 

@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Basic, Expr, S
 from sympy.functions.elementary.piecewise import ExprCondPair
 
-from ..language import (
+from ...expressions import (
     NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,

@@ -5,7 +5,7 @@ from itertools import chain
 
 from sympy import Add, Dummy, Mul, S
 
-from ..language import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
+from ...expressions import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 from .algebra import Atom, Form, atoms, coefficients, indices, powers, reach, terms
 from .functions import exp, log_abs
 from .scope import Fact, Scope

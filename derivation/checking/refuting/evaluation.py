@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..language import RELATIONS, VARIABLES, Shorthand, children
+from ...expressions import RELATIONS, VARIABLES, Shorthand, children
 from .arithmetic import Arithmetic, Number, Rows, Undefined, Unknown, sign, whole
 
 MAX_TERMS = 2_000

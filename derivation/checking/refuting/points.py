@@ -11,7 +11,7 @@ from random import Random
 import sympy as sp
 from sympy import Basic
 
-from ..language import ZERO, Comparison, declared_signs, shape, walk
+from ...expressions import ZERO, Comparison, declared_signs, shape, walk
 from .arithmetic import Arithmetic, Number, Undefined, Unknown, possible_signs, sign
 from .evaluation import Evaluator, Heads, Slot, each, flat
 

@@ -11,8 +11,7 @@ import sympy as sp
 from sympy import Basic, Expr
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..inputs import free_variables
-from ..language import ZERO, Comparison, matrix_sizes, walk
+from ...expressions import ZERO, Comparison, free_variables, matrix_sizes, walk
 from .arithmetic import Arithmetic, Undefined, Unknown, possible_signs
 from .evaluation import MAX_ORDER, Heads, Slot, Value, each, flat, order
 from .points import ORDINARY, SIMPLE, Point, allows

@@ -3,19 +3,7 @@
 from sympy import Expr, log
 
 from derivation import Loss
-from derivation.drawing import (
-    Axis,
-    Curve,
-    Figure,
-    Mark,
-    Note,
-    Spot,
-    Text,
-    Value,
-    graph,
-    segment,
-    t,
-)
+from derivation.figures import Axis, Curve, Figure, Mark, Note, Spot, Text, Value, graph, segment, t
 from derivation.notation import sigma
 
 from .. import classes, counts, robust, squared_loss

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from sympy import Basic, Expr, S
 
 from derivation import Loss
-from derivation.drawing import Value
+from derivation.expressions import evaluated
+from derivation.figures import Value
 from derivation.notation import d, n, theta, x, y
-from derivation.printing import latex
-from derivation.writing import evaluated
+from derivation.text import latex
 
 Values = Mapping[Basic, Value]
 

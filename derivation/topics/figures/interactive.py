@@ -3,7 +3,7 @@
 from sympy import Add, Expr, Max, Symbol
 
 from derivation import notation
-from derivation.drawing import (
+from derivation.figures import (
     Axis,
     Curve,
     Figure,

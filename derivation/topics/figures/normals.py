@@ -3,9 +3,9 @@
 from sympy import Expr, ImmutableMatrix, Symbol, cos, log, pi, sin, sqrt
 
 from derivation import Chain
-from derivation.drawing import Axis, Curve, Figure, Note, Panel, Text, Value, graph, t
+from derivation.expressions import substitute
+from derivation.figures import Axis, Curve, Figure, Note, Panel, Text, Value, graph, t
 from derivation.notation import Theta, X, Y, d, label, n, prediction, sigma, theta
-from derivation.writing import substitute
 
 from .. import priors, squared_loss, variance
 from .formulas import at, on_data, setting, written_out

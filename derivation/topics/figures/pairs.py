@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sympy import Expr
 
-from derivation.drawing import Axis, Figure, Mark, Note, Panel, Text, graph
+from derivation.figures import Axis, Figure, Mark, Note, Panel, Text, graph
 
 ASPECT = 1.7
 STYLES = ("first", "second", "third")

@@ -4,7 +4,7 @@ from math import atan2, cos, sin
 
 from sympy import Expr, ImmutableMatrix
 
-from derivation.drawing import (
+from derivation.figures import (
     Axis,
     Figure,
     Mark,

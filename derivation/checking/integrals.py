@@ -8,9 +8,7 @@ import sympy as sp
 from sympy import Basic, Expr, Rational, S
 from sympy.core.relational import Relational
 
-from .checking import CheckerBug, InputError
-from .checking.language import walk
-from .writing import evaluated
+from ..expressions import CheckerBug, InputError, evaluated, walk
 
 TOLERANCE = 1e-7
 TRIALS = 3

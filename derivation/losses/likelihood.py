@@ -6,25 +6,35 @@ from functools import cached_property
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from .chain import Chain
-from .checking import InputError, check
-from .checking.inputs import conditions, exact, free_variables, refuse_ambiguity
-from .checking.language import evaluating, walk
-from .log_density import LogDensity
-from .nodes import Dot, Named, Samples, Tested, argmax, argmin
-from .numeric import ArrayFunction, loss_function, loss_gradient
-from .support import DensityError, find_support, require_unit_mass
-from .writing import (
+from ..chains import Chain
+from ..checking import check
+from ..expressions import (
+    Dot,
+    InputError,
+    Named,
+    Samples,
+    Tested,
+    argmax,
+    argmin,
+    conditions,
     evaluated,
+    evaluating,
+    exact,
+    free_variables,
     logarithm,
     mentions,
     multiplied,
     negated,
     plus,
+    refuse_ambiguity,
     substitute,
     summed,
     times,
+    walk,
 )
+from ..numeric import ArrayFunction, loss_function, loss_gradient
+from .log_density import LogDensity
+from .support import DensityError, find_support, require_unit_mass
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import sympy as sp
 from sympy.printing.jscode import JavascriptCodePrinter
 
-from ..drawing import Curve, Figure, Mark, Minimiser, Note, Panel, Spot, Value
+from .data import Curve, Figure, Mark, Minimiser, Note, Panel, Spot, Value
 
 
 class _Printer(JavascriptCodePrinter):

@@ -3,11 +3,10 @@ import sympy as sp
 from sympy import Abs, Rational, Sum, exp, log, pi, sqrt
 
 from derivation import InputError, as_written, check, latex
+from derivation.expressions import substitute
 from derivation.notation import Theta, X, Y, d, half, i, j, linear, n, sigma, theta, total, x, y
-from derivation.plaintext import plain_text
-from derivation.printing import breakable_latex, pieces
 from derivation.publishing.typeset import mathml
-from derivation.writing import substitute
+from derivation.text import breakable_latex, pieces, plain_text
 
 a, b, c, mu = sp.symbols("a b c mu", real=True)
 

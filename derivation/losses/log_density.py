@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from .checking import check
+from ..checking import check
+from ..expressions import evaluated, logarithm, mentions, negated, plus, times
 from .support import DensityError
-from .writing import evaluated, logarithm, mentions, negated, plus, times
 
 
 def _factors(expr: Expr) -> Iterator[Expr]:

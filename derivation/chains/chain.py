@@ -7,13 +7,24 @@ import sympy as sp
 from sympy import Basic, Expr, S
 from sympy.core.relational import Relational
 
-from .checking import InputError, Verdict, check
-from .checking.inputs import conditions, exact, free_variables
-from .checking.language import evaluating
-from .integrals import integrate
+from ..checking import Verdict, check, integrate
+from ..expressions import (
+    FreeOf,
+    InputError,
+    Named,
+    Optimum,
+    Remark,
+    Tested,
+    conditions,
+    evaluating,
+    exact,
+    free_variables,
+    logarithm,
+    mentions,
+    plus,
+    times,
+)
 from .lines import Kind, Line, as_latex, as_text
-from .nodes import FreeOf, Named, Optimum, Remark, Tested
-from .writing import logarithm, mentions, plus, times
 
 # Everything that a chain may cite without checking it. The site lists each with its conditions.
 FACTS = (

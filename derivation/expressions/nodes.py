@@ -5,7 +5,7 @@ from sympy import Basic, Expr
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 
-from .checking.language import Shorthand, raw, shape
+from .language import Shorthand, raw, shape
 
 _COMPONENT = sp.Dummy("j", integer=True, positive=True)
 

@@ -7,12 +7,21 @@ import sympy as sp
 from sympy import Basic, Expr, S
 from sympy.printing.latex import LatexPrinter
 
-from . import nodes
-from .checking.language import evaluating, shape
-from .writing import times
+from ..expressions import (
+    Dot,
+    Named,
+    Normal,
+    Optimum,
+    Samples,
+    SquaredNorm,
+    argmax,
+    evaluating,
+    shape,
+    times,
+)
 
 BREAK = r"\allowbreak "
-RELATIONS = {"==": "=", "!=": r"\ne", ">": ">", "<": "<", ">=": r"\ge", "<=": r"\le"}
+OPERATORS = {"==": "=", "!=": r"\ne", ">": ">", "<": "<", ">=": r"\ge", "<=": r"\le"}
 _TALL = re.compile(r"\\(frac|sum|prod|int|binom|begin|left|bigg)")
 _SHORTEST_PIECE = 45
 
@@ -179,7 +188,7 @@ class _Textbook(LatexPrinter):
     def _base(self, expr: Expr) -> str:
         """`expr`, ready to take a superscript."""
         text = self._print(expr)
-        simple = sp.Symbol | sp.MatrixSymbol | sp.Indexed | sp.NumberSymbol | nodes.Named
+        simple = sp.Symbol | sp.MatrixSymbol | sp.Indexed | sp.NumberSymbol | Named
         closed = isinstance(expr, sp.Abs | sp.MatrixBase) or (expr.is_Integer and expr >= 0)
         bare = isinstance(expr, simple) and ("^" not in text or text.endswith(")"))
         if not closed and not bare:
@@ -207,9 +216,7 @@ class _Textbook(LatexPrinter):
 
     def _applied(self, name: str, operand: Expr) -> str:
         text = self._print(operand)
-        plain = (
-            sp.Symbol | sp.MatrixSymbol | sp.Indexed | sp.Abs | sp.Sum | sp.Product | nodes.Named
-        )
+        plain = sp.Symbol | sp.MatrixSymbol | sp.Indexed | sp.Abs | sp.Sum | sp.Product | Named
         fraction = (
             isinstance(operand, sp.Mul | sp.Pow) and _below(_signed(operand)[1][-1]) is not None
         )
@@ -284,7 +291,7 @@ class _Textbook(LatexPrinter):
         if variable.is_Matrix:
             return rf"\nabla_{{{by}}} {self._operand(expr.expr)}"
         below = rf"\partial {self._base(variable) if power else by}{power}"
-        if isinstance(expr.expr, nodes.Named):
+        if isinstance(expr.expr, Named):
             return rf"\frac{{\partial{power} {self._print(expr.expr)}}}{{{below}}}"
         operand = self._operand(expr.expr)
         operand = _bracket(operand, "[]") if operand.startswith(r"\frac") else operand
@@ -300,14 +307,14 @@ class _Textbook(LatexPrinter):
 
     def _print_Indexed(self, expr: Expr) -> str:
         name, places = self._print(expr.base), [self._script(index) for index in expr.indices]
-        sample = f"^{{({places.pop(0)})}}" if isinstance(expr.base, nodes.Samples) else ""
+        sample = f"^{{({places.pop(0)})}}" if isinstance(expr.base, Samples) else ""
         if "_" in name and places or "^" in name and sample:
             name = f"{{{name}}}"
         joined = ("" if all(place.isalpha() for place in places) else ",").join(places)
         return name + (f"_{{{joined}}}" if places else "") + sample
 
     def _print_Relational(self, expr: Basic) -> str:
-        return f"{self._print(expr.lhs)} {BREAK}{RELATIONS[expr.rel_op]} {self._print(expr.rhs)}"
+        return f"{self._print(expr.lhs)} {BREAK}{OPERATORS[expr.rel_op]} {self._print(expr.rhs)}"
 
     def _print_AppliedPredicate(self, expr: Basic) -> str:
         (subject,) = expr.arguments
@@ -317,30 +324,30 @@ class _Textbook(LatexPrinter):
             return rf"{self._print(subject)} \succ 0"
         return rf"\operatorname{{{expr.function.name.replace('_', '-')}}}({self._print(subject)})"
 
-    def _print_Named(self, expr: nodes.Named) -> str:
+    def _print_Named(self, expr: Named) -> str:
         first, *rest = expr.args[0].name.split("#")
         pairs = zip(expr.args[2:], rest, strict=True)
         # The name's own brackets do not grow, so a fraction within them is set on one line.
         show = self._script if first.endswith("(") else self._print
         return first + "".join(unbroken(show(argument)) + text for argument, text in pairs)
 
-    def _print_Dot(self, expr: nodes.Dot) -> str:
+    def _print_Dot(self, expr: Dot) -> str:
         return rf"{self._print(expr.args[0])}^{{\mathsf{{T}}}} {self._print(expr.args[1])}"
 
-    def _print_SquaredNorm(self, expr: nodes.SquaredNorm) -> str:
+    def _print_SquaredNorm(self, expr: SquaredNorm) -> str:
         text = unbroken(self._print(expr.args[0]))
         if r"\begin" in text:
             return rf"{{\left\lVert {text}\right\rVert}}^{{2}}"
         return rf"\lVert {text}\rVert^{{2}}"
 
-    def _print_Optimum(self, expr: nodes.Optimum) -> str:
+    def _print_Optimum(self, expr: Optimum) -> str:
         over = ",".join(map(self._print, expr.parameters))
-        name = "max" if isinstance(expr, nodes.argmax) else "min"
+        name = "max" if isinstance(expr, argmax) else "min"
         objective = self._operand(expr.objective)
         gap = BREAK * objective.startswith(r"\biggl[")
         return rf"\operatorname*{{arg\,{name}}}_{{{over}}}\, {gap}{objective}"
 
-    def _print_Normal(self, expr: nodes.Normal) -> str:
+    def _print_Normal(self, expr: Normal) -> str:
         noise, mean, variance = map(self._print, expr.args)
         return rf"{noise} \overset{{\text{{i.i.d.}}}}{{\sim}} \mathcal{{N}}({mean}, {variance})"
 

@@ -7,11 +7,8 @@ import mpmath
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from .checking import InputError
-from .checking.inputs import exact
-from .checking.language import raw
-from .integrals import TOLERANCE, quadrature, trial_values
-from .writing import evaluated, mentions, substitute
+from ..checking import TOLERANCE, quadrature, trial_values
+from ..expressions import InputError, evaluated, exact, mentions, raw, substitute
 
 
 class DensityError(InputError):

@@ -7,7 +7,7 @@ from math_core import LatexToMathML
 from sympy import Eq, Integral, Ne, exp, log, oo
 
 from derivation import Chain, InputError, Named, Refuted, StepError, Undecided, argmax, argmin
-from derivation.checking import CheckerBug
+from derivation.expressions import CheckerBug
 
 a, b, theta = sp.symbols("a b theta", real=True)
 sigma = sp.Symbol("sigma", positive=True)

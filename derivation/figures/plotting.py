@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import sympy as sp
 
-from ..drawing import Curve, Figure, Mark, Note, Panel, Point, Range, Spot, Value, t
+from .data import Curve, Figure, Mark, Note, Panel, Point, Range, Spot, Value, t
 
 State = dict[str, float]
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

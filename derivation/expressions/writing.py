@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from .checking import InputError
-from .checking.inputs import free_variables
-from .checking.language import Shorthand, evaluating, raw, walk
+from .errors import InputError
+from .inputs import free_variables
+from .language import Shorthand, evaluating, raw, walk
 
 
 def as_written() -> AbstractContextManager[None]:

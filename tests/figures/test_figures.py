@@ -8,12 +8,12 @@ import pytest
 from bs4 import BeautifulSoup
 from scipy import optimize, special, stats
 
-from derivation.drawing import Curve, Note, Spot, Text, t
+from derivation.figures import Curve, Note, Spot, Text, t
+from derivation.figures.plotting import number, reading, settled, trace
+from derivation.figures.script import readouts
 from derivation.publishing.directives import _entries
-from derivation.publishing.figure_script import readouts
 from derivation.publishing.figures import figure_html
 from derivation.publishing.page import Page, PublishError
-from derivation.publishing.plotting import number, reading, settled, trace
 from derivation.topics import figures
 from derivation.topics.figures.interactive import FIT_DATA, INLIERS, OUTLIER_X
 from tests.scratch import ROOT, python

@@ -8,9 +8,8 @@ from typing import Literal
 
 from sympy import Basic
 
-from .checking import Counterexample
-from .plaintext import plain_text
-from .printing import BREAK, RELATIONS, breakable_latex, latex, unbroken
+from ..checking import Counterexample
+from ..text import BREAK, OPERATORS, breakable_latex, latex, plain_text, unbroken
 
 Kind = Literal["definition", "assumption", "checked", "cited", "wrong"]
 _IN_MATH = {"\\": r"\backslash", "^": r"\wedge", "~": r"\sim", "<": r"\lt", ">": r"\gt"}
@@ -38,7 +37,7 @@ class Line:
         """Breakable LaTeX: what stands before the relation, and the rest."""
         if self.left is None:
             return "", breakable_latex(self.right)
-        right = f"{RELATIONS[self.relation]} {breakable_latex(self.right)}"
+        right = f"{OPERATORS[self.relation]} {breakable_latex(self.right)}"
         return "" if self.continues else breakable_latex(self.left), right
 
     @property

@@ -1,0 +1,8 @@
+"""From a density, through its support and its likelihood, to a loss."""
+
+from .likelihood import Loss, conditional, derive_loss
+from .support import DensityError
+
+__all__ = [
+    "DensityError", "Loss", "conditional", "derive_loss",
+]  # fmt: skip

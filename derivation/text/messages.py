@@ -1,0 +1,58 @@
+"""The words that the package itself shows, in each language."""
+
+LABELS = {
+    "en": {
+        "definition": "definition",
+        "assumption": "assumption",
+        "checked": "checked",
+        "cited": "cited fact",
+        "wrong": "✗ wrong",
+        "given": "Given",
+        "also": "Also checked",
+        "free of": "{} does not depend on {}",
+        "counterexample": "Counterexample",
+        "sides": "the left side is {} and the right side is {}",
+        "undefined": "undefined",
+        "source": "The Python behind these lines",
+        "copy": "Copy as LaTeX",
+        "copied": "Copied",
+        "download": "Download this notebook (.ipynb)",
+        "plot": "The plot that the code above draws",
+        "not run": "This notebook has not run yet. Its outputs will follow.",
+        "not checked": "not checked",
+        "copy failed": "Not copied",
+        "colon": ": ",
+        "comma": ", ",
+        "semicolon": "; ",
+        "stop": ".",
+    },
+    "zh": {
+        "definition": "定义",
+        "assumption": "假设",
+        "checked": "已检验",
+        "cited": "引用结论",
+        "wrong": "✗ 错误",
+        "given": "条件",
+        "also": "同时检验了",
+        "free of": "{} 与 {} 无关",
+        "counterexample": "反例",
+        "sides": "左边为 {}，右边为 {}",
+        "undefined": "无定义",
+        "source": "这几行背后的 Python 代码",
+        "copy": "复制 LaTeX",
+        "copied": "已复制",
+        "download": "下载本笔记本（.ipynb）",
+        "plot": "上面的代码画出的图",
+        "not run": "这个笔记本还没有运行，输出稍后显示。",
+        "not checked": "未检验",
+        "copy failed": "复制失败",
+        "colon": "：",
+        "comma": "，",
+        "semicolon": "；",
+        "stop": "。",
+    },
+}
+
+
+def message(key: str, language: str = "en") -> str:
+    return LABELS.get(language[:2], LABELS["en"])[key]
