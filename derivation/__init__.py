@@ -1,6 +1,6 @@
 """Derivations whose every step is checked by SymPy."""
 
-from .chains import Chain, Refuted, StepError, Undecided
+from .chains import Chain, Fact, Refuted, StepError, Undecided
 from .checking import Counterexample, Verdict, check
 from .expressions import InputError, Named, argmax, argmin, as_written
 from .least_squares import exact_least_squares
@@ -13,6 +13,7 @@ __all__ = [
     "Verdict",
     "Counterexample",
     "Chain",
+    "Fact",
     "as_written",
     "Named",
     "argmax",

@@ -13,36 +13,29 @@ import sympy as sp
 from sympy.polys.matrices import DomainMatrix
 
 from .chains import Chain
-from .expressions import InputError, Named, SquaredNorm, evaluating, plus, times
+from .expressions import InputError, Named, SquaredNorm, as_written, evaluated, evaluating
 from .notation import Theta, X, Y, d, half
 
 MAX_EXPONENT = 5_000
 Best = sp.MatrixSymbol("thetahat", d, 1)
-normal_equations = sp.Eq(sp.MatMul(X.T, X, Best), sp.MatMul(X.T, Y), evaluate=False)
-
-
-def half_squared(column: sp.MatrixExpr) -> sp.Expr:
-    return times(half, SquaredNorm(column))
-
-
-@evaluating
-def J(theta: sp.MatrixExpr) -> Named:
-    return Named("J(#)", half_squared(Y - X * theta), theta)
+with as_written():
+    normal_equations = sp.Eq(X.T * X * Best, X.T * Y)
+    J = Named("J(#)", half * SquaredNorm(Y - X * Theta), Theta).at
 
 
 @cache
-@evaluating
 def global_minimum() -> Chain:
     """Any solution of the normal equations minimises J. This needs no inverse."""
-    step = sp.MatMul(X, Theta - Best)
-    cross = sp.Trace(sp.MatMul(sp.Transpose(Theta - Best), X.T, Y - X * Best))
-    return (
-        Chain(J(Theta))
-        .assume(normal_equations, "normal equations")
-        .equals(plus(J(Best), times(-1, cross), half_squared(step)), "expand about the solution")
-        .equals(plus(J(Best), half_squared(step)), "the middle term is zero")
-        .at_least(J(Best), "a square is not negative")
-    )
+    with as_written():
+        cross = (Theta - Best).T * X.T * (Y - X * Best)
+        square = half * SquaredNorm(X * (Theta - Best))
+        return (
+            Chain(J(Theta))
+            .assume(normal_equations, "normal equations")
+            .equals(J(Best) - cross + square, "expand about the solution")
+            .equals(J(Best) + square, "the middle term is zero")
+            .at_least(J(Best), "a square is not negative")
+        )
 
 
 def _exact(value: Any, place: str) -> Fraction:
@@ -120,7 +113,8 @@ def _solve(design: list[list[Fraction]], target: list[list[Fraction]]) -> list[s
     values = {X: features, X.T: features.transpose(), Y: labels}
     (equation,) = global_minimum().assumptions
     left, right = (
-        reduce(mul, (values[f] for f in side.args if f != Best)) for side in equation.args
+        reduce(mul, (values[f] for f in side.args if f != Best))
+        for side in evaluated(equation).args
     )
     solved, denominator, pivots = left.hstack(right).rref_den()
     width = left.shape[1]

@@ -1,8 +1,10 @@
 """Derivations: lines, the chains that they form, and the facts that they cite."""
 
-from .chain import Chain, Refuted, StepError, Undecided
+from .chain import Chain
+from .errors import Refuted, StepError, Undecided
+from .facts import Fact
 from .lines import Line
 
 __all__ = [
-    "Chain", "Line", "Refuted", "StepError", "Undecided",
+    "Chain", "Fact", "Line", "Refuted", "StepError", "Undecided",
 ]  # fmt: skip

@@ -1,59 +1,54 @@
 """A derivation that cannot hold a false step: each line is checked as it is added."""
 
 import inspect
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import sympy as sp
 from sympy import Basic, Expr, S
 from sympy.core.relational import Relational
 
-from ..checking import Verdict, check, integrate
+from ..checking import (
+    Premises,
+    Verdict,
+    integral_equals,
+    log_keeps_optimum,
+    none_is_better,
+    optimum_at,
+    same_optimum,
+)
 from ..expressions import (
-    FreeOf,
     InputError,
     Named,
     Optimum,
-    Remark,
+    Singleton,
     Tested,
     conditions,
     evaluating,
     exact,
+    expression,
     free_variables,
     logarithm,
-    mentions,
-    plus,
-    times,
+    unknowns,
 )
-from .lines import Kind, Line, as_latex, as_text
+from ..text import plain
+from .errors import Refuted, StepError, Undecided
+from .facts import Fact, is_readable, statement_of
+from .lines import Kind, Line, Part
+from .output import as_latex, as_text
+from .sections import Shown
 
-# Everything that a chain may cite without checking it. The site lists each with its conditions.
-FACTS = (
-    "change of variable",
-    "log is increasing",
-    "rank criterion",
-    "expected residual sum of squares",
-)
-
-
-class StepError(ValueError):
-    """A line was not accepted. `verdict` is the checker's answer, where it gave one."""
-
-    def __init__(self, message: str, verdict: Verdict | None = None) -> None:
-        super().__init__(message)
-        self.verdict = verdict
-
-
-class Refuted(StepError):
-    """The line is false."""
-
-
-class Undecided(StepError):
-    """The line could be neither proved nor refuted."""
+_UPWARD, _DOWNWARD = {"<", "<="}, {">", ">="}
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Chain:
     """A derivation, one line at a time. Each method checks one line and returns a new chain.
+
+    It is shown with all that it rests on: its conditions, its symbols' own assumptions, and the
+    definition of each name.
 
     Args:
         start: The first expression.
@@ -61,11 +56,14 @@ class Chain:
     """
 
     result: Expr
-    given: tuple[Basic, ...]
-    lines: tuple[Line, ...]
+    parts: tuple[Part, ...]
 
+    @evaluating
     def __init__(self, start: object, given: object = ()) -> None:
-        vars(self).update(result=exact(start), given=conditions(given), lines=())
+        result, given = expression(start), conditions(given)
+        part = Part(given, free_variables(result))
+        vocabulary = part.vocabulary.extended((result, *given), part.premises)
+        vars(self).update(result=result, parts=(replace(part, vocabulary=vocabulary),))
 
     def equals(self, expr: object, reason: str) -> "Chain":
         """Add the line `= expr`. Raises `Refuted` or `Undecided` unless it is proved."""
@@ -89,39 +87,43 @@ class Chain:
 
     def by_definition(self, reason: str) -> "Chain":
         """Write out the `Named` expression that the chain stands at."""
-        return self._unfold("definition", reason)
+        if not isinstance(self.result, Named):
+            raise InputError(f"{self.result} is not a Named expression, so it has no definition.")
+        return self._step("definition", reason, self.result.meaning)
 
     def assume(self, statement: object, reason: str) -> "Chain":
-        """Show an assumption. Later lines may use it."""
-        return self._state("assumption", statement, reason)
-
-    def cite(self, fact: str, statement: object = None) -> "Chain":
-        """Show one of the few cited `FACTS`: as a statement, or as the meaning of a name."""
-        if fact not in FACTS:
-            raise InputError(f"{fact!r} is not one of the facts that may be cited: {FACTS}.")
-        return (
-            self._unfold("cited", fact)
-            if statement is None
-            else self._state("cited", statement, fact)
-        )
+        """Show an assumption. Later lines may use it, up to the next `then`."""
+        return self._state(Line("assumption", reason, statement_of(statement)))
 
     @evaluating
+    def cite(self, fact: Fact, *refused: object, reason: str | None = None) -> "Chain":
+        """Show a `Fact`, whose conditions must hold here. Later lines may use it.
+
+        If it compares the expression that the chain stands at with another, the chain goes on
+        from that one. The reason is the fact's name, unless another is given.
+        """
+        if refused or not isinstance(fact, Fact):
+            raise InputError(
+                "A cited fact carries its own statement: cite(Fact(name, statement, source))."
+            )
+        reason, said = fact.name if reason is None else reason, fact.statement
+        claim = partial(_entails_all, fact.given)
+        if isinstance(said, Relational) and said.lhs == self.result and said.rel_op != "!=":
+            return self._step("cited", reason, said.rhs, said.rel_op, claim=claim, fact=fact)
+        return self._state(Line("cited", reason, said, fact=fact, claim=claim))
+
     def integrates_to(self, expr: object, reason: str) -> "Chain":
-        """Evaluate an integral or a series by SymPy, and cross-check the value by quadrature."""
-        value = exact(expr)
-        self._demand(reason, integrate(self.result, self._known), value)
-        return self._next("checked", reason, value)
+        """Add the value of an integral or a series, which must be shown to converge."""
+        value = expression(expr)
+        claim = partial(integral_equals, self.result, value)
+        return self._step("checked", reason, value, claim=claim)
 
-    @evaluating
     def take_log(self, reason: str) -> "Chain":
         """Go from `argmax(f, θ)` to `argmax(log(f), θ)`. Checks that f is positive."""
         old = self._optimum()
-        positive = sp.Gt(old.objective, 0, evaluate=False)
-        self._demand(reason, positive)
         new = old.func(logarithm(old.objective), *old.parameters)
-        return self._next("checked", reason, new, conditions=(positive,))
+        return self._step("checked", reason, new, claim=partial(log_keeps_optimum, old))
 
-    @evaluating
     def same_optimum(
         self, new: Optimum, reason: str, scale: Expr = S.One, constant: Expr = S.Zero
     ) -> "Chain":
@@ -130,119 +132,185 @@ class Chain:
         Checks that equation, that `scale` and `constant` are free of the parameters, and that
         `scale` is positive, or negative if max turns into min.
         """
-        old, scale, constant = self._optimum(), exact(scale), exact(constant)
+        old, new = self._optimum(), exact(new)
         if not isinstance(new, Optimum) or new.parameters != old.parameters:
             raise InputError(f'Step "{reason}" must be an argmax or argmin over {old.parameters}.')
-        equations = [g for g in self._known if g.has(sp.Eq) and mentions(g, *old.parameters)]
-        tied = [v for v in free_variables(sp.Tuple(*equations)) if not v.is_integer]
-        checked: list[Basic] = []
-        for part in (part for part in (constant, scale) if not part.is_number):
-            if mentions(part, *old.parameters, *tied):
-                names = ", ".join(map(str, old.parameters))
-                raise StepError(f'Step "{reason}" drops {part}, which depends on {names}.')
-            checked.append(FreeOf(part, *old.parameters))
-        sign = Relational(scale, 0, ">" if type(new) is type(old) else "<", evaluate=False)
-        self._demand(reason, sign)
-        self._demand(reason, old.objective, plus(times(scale, exact(new.objective)), constant))
-        return self._next(
-            "checked", reason, new, conditions=(*checked, *[sign] * (not scale.is_number))
-        )
+        claim = partial(same_optimum, old, new, expression(scale), expression(constant))
+        return self._step("checked", reason, new, claim=claim)
+
+    def optimum_at(
+        self, point: object, reason: str, unique: bool = True, gap: object = None
+    ) -> "Chain":
+        """Show that the `argmax` or `argmin` is at `point`: a value, or one for each parameter.
+
+        Checks that the point is allowed, and that every other is worse; with `unique=False`, that
+        none is better. If that is undecided, pass as `gap` by how much the objective falls short
+        of its best, in a form whose sign is plain, such as a square.
+        """
+        old, values = self._optimum(), _coordinates(point)
+        shortfall = None if gap is None else expression(gap)
+        claim = partial(optimum_at, old, values, unique, shortfall)
+        if unique:
+            return self._step("checked", reason, Singleton(*values), claim=claim)
+        member = values[0] if len(values) == 1 else sp.Tuple(*values)
+        return self._step("checked", reason, member, "ni", claim=claim)._with(result=old)
 
     @evaluating
     def is_not(self, expr: object, reason: str) -> "Chain":
-        """Show `= expr` as a wrong line, with its counterexample. Raises unless it is refuted."""
-        verdict = check(self.result, expr, self._known)
-        if verdict.counterexample is None:
+        """Show `= expr` as a wrong line, with its counterexample. Raises unless it is refuted.
+
+        After an `argmax` or `argmin`, `expr` is a point, and a better one refutes it.
+        """
+        if isinstance(self.result, Optimum):
+            wrong = Singleton(*_coordinates(expr))
+            claim = partial(none_is_better, self.result, wrong.args)
+        else:
+            wrong = expression(expr)
+            claim = partial(_comparison, self.result, "==", wrong)
+        line = Line("wrong", reason, wrong, self.result, "==")
+        verdict = _judged(claim, self._adding(line).parts[-1], line)
+        found = verdict.counterexample
+        if found is None or (isinstance(wrong, Singleton) and None in (found.left, found.right)):
             raise StepError(f'The wrong line "{reason}" has no counterexample: {verdict}', verdict)
-        line = Line(
-            "wrong", reason, exact(expr), self.result, "==", counterexample=verdict.counterexample
-        )
-        return self._adding(line)
+        return self._adding(replace(line, counterexample=found))
 
     def then(self, other: "Chain") -> "Chain":
-        """This chain's lines, followed by those of `other`."""
-        given = tuple(dict.fromkeys(self.given + other.given))
-        return self._with(result=other.result, given=given, lines=self.lines + other.lines)
+        """This chain's lines, followed by those of `other`. Each keeps its own conditions."""
+        if not isinstance(other, Chain):
+            raise InputError(f"Only a Chain can follow a chain, and not a {type(other).__name__}.")
+        return self._with(result=other.result, parts=self.parts + other.parts)
 
     @property
-    def assumptions(self) -> tuple[Basic, ...]:
-        """Everything that was given or assumed."""
-        return self.given + tuple(line.right for line in self.lines if line.kind == "assumption")
+    def lines(self) -> tuple[Line, ...]:
+        return tuple(line for part in self.parts for line in part.lines)
+
+    @property
+    def given(self) -> tuple[Basic, ...]:
+        return tuple(dict.fromkeys(condition for part in self.parts for condition in part.given))
+
+    @property
+    def assumptions(self) -> tuple[Basic | Fact, ...]:
+        """Everything that was given or assumed, and each `Fact` that was cited."""
+        taken = (line for line in self.lines if line.kind in ("assumption", "cited"))
+        return *self.given, *(line.fact or line.right for line in taken)
 
     def latex(self) -> str:
         """The whole chain as one `aligned` environment."""
-        return as_latex(self.lines, self.given)
+        return as_latex(Shown().sections(self.parts))
 
     def __repr__(self) -> str:
-        return as_text(self.lines, self.given) if self.lines else f"Chain({self.result})"
+        return as_text(Shown().sections(self.parts)) if self.lines else f"Chain({self.result})"
 
     def _repr_latex_(self) -> str | None:
         return f"$${self.latex()}$$" if self.lines else None
 
-    @property
-    def _known(self) -> tuple[Basic, ...]:
-        """What a step may draw on: the conditions, and the stated lines that `check` can read."""
-        stated = (line.right for line in self.lines if line.left is None)
-        usable = (s for s in stated if not isinstance(s, Remark | Tested))
-        return (*self.given, *(s for s in usable if not s.has(sp.Integral, S.Infinity)))
-
-    def _demand(self, reason: str, lhs: Basic, rhs: Basic = S.true) -> None:
-        verdict = check(lhs, rhs, self._known)
-        if not verdict:
-            error = Refuted if verdict.status == "refuted" else Undecided
-            raise error(f'Step {len(self.lines) + 1}, "{reason}", is {verdict}', verdict)
-
-    @evaluating
     def _compare(self, relation: str, expr: object, reason: str) -> "Chain":
-        new = exact(expr)
         if isinstance(self.result, Optimum):
-            raise InputError("After an argmax or argmin, go on with take_log or same_optimum.")
-        if relation == "==":
-            self._demand(reason, self.result, new)
-        else:
-            self._demand(reason, Relational(self.result, new, relation, evaluate=False))
-        return self._next("checked", reason, new, relation)
-
-    def _unfold(self, kind: Kind, reason: str) -> "Chain":
-        if not isinstance(self.result, Named):
-            raise InputError(f"{self.result} is not a Named expression, so it has no definition.")
-        return self._next(kind, reason, self.result.meaning)
-
-    @evaluating
-    def _state(self, kind: Kind, statement: object, reason: str) -> "Chain":
-        (statement,) = conditions(statement) or (S.true,)
-        chain = self._adding(Line(kind, reason, statement))
-        chain._demand(reason, S.Zero, S.Zero)  # refuses a statement that contradicts the others
-        return chain
+            raise InputError(
+                "After an argmax or argmin, go on with take_log, same_optimum or optimum_at."
+            )
+        new = expression(expr)
+        claim = partial(_comparison, self.result, relation, new)
+        return self._step("checked", reason, new, relation, claim=claim)
 
     def _optimum(self) -> Optimum:
         if not isinstance(self.result, Optimum):
             raise InputError(f"This step needs an argmax or argmin before it, not {self.result}.")
         return self.result
 
-    def _next(
-        self,
-        kind: Kind,
-        reason: str,
-        new: Expr,
-        relation: str = "==",
-        conditions: tuple[Basic, ...] = (),
+    @evaluating
+    def _state(self, line: Line) -> "Chain":
+        chain = self._adding(line)
+        self._demand(line, replace(self.parts[-1], fixed=chain.parts[-1].fixed))
+        # This refuses a statement that contradicts the others.
+        self._demand(
+            replace(line, claim=partial(_comparison, S.Zero, "==", S.Zero)), chain.parts[-1]
+        )
+        return chain
+
+    @evaluating
+    def _step(
+        self, kind: Kind, reason: str, new: Expr, relation: str = "==", **rest: Any
     ) -> "Chain":
-        above = self.lines[-1] if self.lines else None
-        continues = above is not None and above.kind != "wrong" and above.right is self.result
-        line = Line(kind, reason, new, self.result, relation, continues, conditions)
-        return self._adding(line)._with(result=new)
+        line = Line(kind, reason, new, self.result, relation, self._continues(relation), **rest)
+        chain = self._adding(line)
+        if also_checked := self._demand(line, chain.parts[-1]):
+            chain = self._adding(replace(line, conditions=also_checked))
+        return chain._with(result=new)
+
+    def _continues(self, relation: str) -> bool:
+        """Whether a line can lean on the one above. a ≥ b ≤ c would seem to compare a with c."""
+        lines, relations = self.parts[-1].lines, {relation}
+        if not lines or lines[-1].kind == "wrong" or lines[-1].right is not self.result:
+            return False
+        for line in reversed(lines):
+            relations.add(line.relation)
+            if not line.continues:
+                break
+        return not (relations & _UPWARD and relations & _DOWNWARD)
+
+    def _demand(self, line: Line, part: Part) -> tuple[Basic, ...]:
+        """Raises unless the line's claim is proved. Returns what else that has shown."""
+        if line.claim is None:
+            return ()
+        if not (verdict := _judged(line.claim, part, line)):
+            error = Refuted if verdict.status == "refuted" else Undecided
+            raise error(f'Step {len(self.lines) + 1}, "{line.reason}", is {verdict}', verdict)
+        return verdict.also_checked
 
     def _adding(self, line: Line) -> "Chain":
         if not isinstance(line.reason, str) or not line.reason.strip():
             raise InputError(f"Step {len(self.lines) + 1} needs a reason, in words.")
-        frame = inspect.currentframe()
-        while frame and frame.f_globals.get("__name__") in (__name__, evaluating.__module__):
-            frame = frame.f_back
-        origin = (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
-        return self._with(lines=(*self.lines, replace(line, origin=origin)))
+        old = self.parts[-1]
+        fixed = old.fixed if line.left is None else old.fixed | free_variables(line.right)
+        part = replace(old, fixed=fixed, lines=(*old.lines, replace(line, origin=_caller())))
+        if narrowed := [s for s in old.stated if old.quantified(s) != part.quantified(s)]:
+            _check_again(part, narrowed[0])
+        vocabulary = old.vocabulary.extended(line.expressions, part.premises)
+        return self._with(parts=(*self.parts[:-1], replace(part, vocabulary=vocabulary)))
 
     def _with(self, **changes: object) -> "Chain":
         chain = object.__new__(Chain)
         vars(chain).update(vars(self), **changes)
         return chain
+
+
+def _coordinates(point: object) -> tuple[Expr, ...]:
+    return tuple(map(expression, point if isinstance(point, tuple | list | sp.Tuple) else [point]))
+
+
+def _comparison(left: Expr, relation: str, right: Expr, premises: Premises) -> Verdict:
+    return premises.check(Relational(left, right, relation, evaluate=False))
+
+
+def _entails_all(needed: Sequence[Basic], premises: Premises) -> Verdict:
+    verdicts = (premises.entail(condition) for condition in needed)
+    return next((verdict for verdict in verdicts if not verdict), premises.check(0, 0))
+
+
+def _judged(claim: Callable[[Premises], Verdict], part: Part, line: Line) -> Verdict:
+    """A counterexample counts only if no statement that the checker cannot read may rule it out."""
+    verdict = claim(part.premises)
+    for statement in (s for s in part.stated if not is_readable(s) and not isinstance(s, Tested)):
+        if verdict.counterexample and set(unknowns(statement)) & set(unknowns(*line.expressions)):
+            note = f"the checker cannot draw on {plain(statement)}"
+            return replace(verdict, status="undecided", counterexample=None, note=note)
+    return verdict
+
+
+def _check_again(part: Part, narrowed: Basic) -> None:
+    """A new line has made an index free, so a condition that was on all entries is now on one."""
+    for count, line in enumerate(part.lines[:-1]):
+        earlier = replace(part, lines=part.lines[:count])
+        if line.kind != "wrong" and line.claim and not line.claim(earlier.premises):
+            raise InputError(
+                f'The step "{line.reason}" needs {narrowed} for every index, but a later line uses '
+                "that index for one entry. Give the condition an index of its own."
+            )
+
+
+def _caller() -> tuple[str, int]:
+    frame = inspect.currentframe()
+    while frame and frame.f_globals.get("__name__") in (__name__, evaluating.__module__):
+        frame = frame.f_back
+    return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)

@@ -1,18 +1,19 @@
-"""One line of a derivation, as plain data, and how lines read outside a web page."""
+"""The lines of a derivation, as plain data."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from sympy import Basic
 
-from ..checking import Counterexample
-from ..text import BREAK, OPERATORS, breakable_latex, latex, plain_text, unbroken
+from ..checking import Counterexample, Premises, Verdict, general_indices
+from ..expressions import ForAll
+from ..text import MARKS, breakable_latex
+from .facts import Fact, is_readable
+from .vocabulary import Vocabulary
 
 Kind = Literal["definition", "assumption", "checked", "cited", "wrong"]
-_IN_MATH = {"\\": r"\backslash", "^": r"\wedge", "~": r"\sim", "<": r"\lt", ">": r"\gt"}
 
 
 @dataclass(frozen=True)
@@ -29,44 +30,48 @@ class Line:
     # What was checked besides the line itself.
     conditions: tuple[Basic, ...] = ()
     counterexample: Counterexample | None = None
+    fact: Fact | None = None
+    # Checks the line again, under other premises.
+    claim: Callable[[Premises], Verdict] | None = field(default=None, compare=False)
     # The file and line of Python that added it.
     origin: tuple[str, int] = field(default=("", 0), compare=False)
+
+    @property
+    def expressions(self) -> tuple[Basic, ...]:
+        """All that it shows."""
+        sides = (self.right,) if self.left is None else (self.left, self.right)
+        return *sides, *self.conditions
 
     @cached_property
     def sides(self) -> tuple[str, str]:
         """Breakable LaTeX: what stands before the relation, and the rest."""
         if self.left is None:
             return "", breakable_latex(self.right)
-        right = f"{OPERATORS[self.relation]} {breakable_latex(self.right)}"
+        right = f"{MARKS[self.relation].latex} {breakable_latex(self.right)}"
         return "" if self.continues else breakable_latex(self.left), right
 
+
+@dataclass(frozen=True)
+class Part:
+    """Lines that share their conditions and their names."""
+
+    given: tuple[Basic, ...]
+    # The variables that are free in some step. As a subscript, each stands for one value.
+    fixed: frozenset[Basic]
+    lines: tuple[Line, ...] = ()
+    vocabulary: Vocabulary = Vocabulary()
+
     @property
-    def breakable_latex(self) -> str:
-        return f" {BREAK}".join(filter(None, self.sides))
+    def stated(self) -> tuple[Basic, ...]:
+        """The conditions, and then each assumption and cited statement."""
+        return *self.given, *(line.right for line in self.lines if line.left is None)
 
+    @property
+    def premises(self) -> Premises:
+        return Premises(tuple(filter(is_readable, self.stated)), self.fixed)
 
-def as_text(lines: Sequence[Line], given: Sequence[Basic]) -> str:
-    rows = [f"given {plain_text(latex(condition))}" for condition in given]
-    for number, line in enumerate(lines, 1):
-        rows.append(f"{f'({number})':>4} {plain_text(unbroken(line.breakable_latex))}")
-        rows.append(f"         {line.kind}: {line.reason}")
-    return "\n".join(rows)
-
-
-def as_latex(lines: Sequence[Line], given: Sequence[Basic]) -> str:
-    rows = [rf"& {latex(condition)} && \text{{given}}" for condition in given]
-    for line in lines:
-        left, right = map(unbroken, line.sides)
-        rows.append(f"{left} & {right} && {_text(f'{line.kind}: {line.reason}')}")
-    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
-
-
-def _text(words: str) -> str:
-    """Words in LaTeX. Special characters are set as math, which every renderer reads alike."""
-    parts = re.split(r"([\\^~<>&$%#_{}])", words)
-    escaped = (
-        f"{{{_IN_MATH.get(p, chr(92) + p)}}}" if k % 2 else rf"\text{{{p}}}"
-        for k, p in enumerate(parts)
-        if p
-    )
-    return "".join(escaped)
+    def quantified(self, statement: Basic) -> Basic:
+        """One of `stated`, saying for which indices it holds throughout."""
+        readable = self.premises.given
+        general = dict(zip(readable, general_indices(readable, self.fixed), strict=True))
+        return ForAll(statement, *general[statement]) if general.get(statement) else statement

@@ -1,6 +1,6 @@
 """Conditions as the comparisons that both halves of the checker read."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import sympy as sp
@@ -10,29 +10,25 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from ..expressions import (
-    NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
     RELATIONS,
+    SIGN_PREDICATES,
     ZERO,
     Comparison,
     InputError,
     OutOfScope,
+    add,
+    by_cases,
     free_variables,
     matrix_sizes,
-    walk,
+    multiply,
+    negated,
+    raw,
+    subscripts,
 )
-
-_SIGN_PREDICATES = {
-    Q.positive: POSITIVE,
-    Q.negative: NEGATIVE,
-    Q.nonnegative: NONNEGATIVE,
-    Q.nonpositive: NONPOSITIVE,
-    Q.nonzero: NONZERO,
-    Q.zero: ZERO,
-}
 
 
 def comparisons(condition: Boolean) -> Iterator[Comparison]:
@@ -47,19 +43,21 @@ def comparisons(condition: Boolean) -> Iterator[Comparison]:
     elif isinstance(condition, AppliedPredicate):
         yield from _predicate(condition.function, condition.arguments[0])
     elif isinstance(condition, sp.Or) and all(isinstance(part, sp.Eq) for part in condition.args):
-        yield Comparison(sp.Mul(*(part.lhs - part.rhs for part in condition.args)), S.Zero, ZERO)
+        gaps = (add(part.lhs, negated(part.rhs)) for part in condition.args)
+        yield Comparison(multiply(*gaps), S.Zero, ZERO)
     else:
-        yield Comparison(sp.Piecewise((1, condition), (0, True)), S.Zero, POSITIVE)
+        yield Comparison(by_cases((1, condition), (0, True)), S.Zero, POSITIVE)
 
 
 def _predicate(predicate: Basic, subject: Expr) -> Iterator[Comparison]:
-    if predicate in _SIGN_PREDICATES:
-        yield Comparison(subject, S.Zero, _SIGN_PREDICATES[predicate])
+    turned = raw(sp.Transpose, subject)
+    if predicate in SIGN_PREDICATES:
+        yield Comparison(subject, S.Zero, SIGN_PREDICATES[predicate])
     elif not isinstance(subject, sp.MatrixExpr):
         raise OutOfScope(f"{predicate}({subject}) cannot be given: declare it on the symbol")
     elif predicate == Q.fullrank:
-        tall = sp.Determinant(subject.T * subject), subject.rows >= subject.cols
-        wide = sp.Determinant(subject * subject.T), True
+        tall = sp.Determinant(multiply(turned, subject)), subject.rows >= subject.cols
+        wide = sp.Determinant(multiply(subject, turned)), True
         yield Comparison(sp.Piecewise(tall, wide), S.Zero, NONZERO)
     elif subject.rows != subject.cols:
         raise InputError(
@@ -69,36 +67,57 @@ def _predicate(predicate: Basic, subject: Expr) -> Iterator[Comparison]:
     elif predicate == Q.invertible:
         yield Comparison(sp.Determinant(subject), S.Zero, NONZERO)
     elif predicate in (Q.symmetric, Q.positive_definite):
-        yield Comparison(subject, sp.Transpose(subject), ZERO)
+        yield Comparison(subject, turned, ZERO)
         if predicate == Q.positive_definite:
             yield Comparison(sp.Determinant(subject), S.Zero, POSITIVE, definite=True)
     elif predicate == Q.orthogonal:
-        for square in subject.T * subject, subject * subject.T:
+        for square in multiply(turned, subject), multiply(subject, turned):
             yield Comparison(square, sp.Identity(subject.rows), ZERO)
     else:
         raise OutOfScope(f"there is no rule for the condition {predicate}")
 
 
-def hypotheses(given: Iterable[Boolean], claim: Comparison) -> tuple[Comparison, ...]:
-    """The conditions as comparisons. A subscript that nothing else pins down means "for all"."""
-    pinned = set(free_variables(claim.left) | free_variables(claim.right))
-    ranged = sorted((v for v in pinned if isinstance(v, sp.Idx) and v.upper is not None), key=str)
-    found = [part for condition in given for part in comparisons(condition)]
-    for index in ranged:
+def general_indices(given: Sequence[Basic], fixed: Collection[Basic]) -> list[tuple[Basic, ...]]:
+    """For each condition, the subscripts that nothing pins down. They mean "for all"."""
+    inside = [subscripts(condition) & free_variables(condition) for condition in given]
+    pinned = set(fixed).union(
+        *(free_variables(c) - own for c, own in zip(given, inside, strict=True))
+    )
+    return [tuple(sorted(own - pinned, key=str)) for own in inside]
+
+
+def hypotheses(
+    given: Sequence[Boolean], claim: Comparison, fixed: Collection[Basic] = ()
+) -> tuple[Comparison, ...]:
+    """All that may be assumed for `claim`. An index in `fixed`, or free in it, is just one."""
+    free = free_variables(claim.left, claim.right)
+    general = general_indices(given, free.union(fixed))
+    found = [
+        _for_all(part, indices)
+        for condition, indices in zip(given, general, strict=True)
+        for part in comparisons(condition)
+    ]
+    single = free | free_variables(*given) - set().union(*general)
+    for index in sorted(filter(_has_range, single), key=str):
         found.append(Comparison(index, index.lower, NONNEGATIVE))
         found.append(Comparison(index, index.upper, NONPOSITIVE))
     sides = [side for part in (claim, *found) for side in (part.left, part.right)]
     for size in matrix_sizes(*sides):  # a matrix has at least one row and one column
         if not (size.is_integer and size.is_positive) and size.free_symbols:
             found.append(Comparison(size, S.One, NONNEGATIVE))
-    subscripts = []
-    for part in found:
-        both = sp.Tuple(part.left, part.right)
-        entries = [node for node in walk(both) if isinstance(node, sp.Indexed)]
-        inside = free_variables(sp.Tuple(*(i for entry in entries for i in entry.indices)))
-        subscripts.append(inside & free_variables(both))
-        pinned |= free_variables(both) - inside
-    return tuple(
-        replace(part, for_all=tuple(sorted(inside - pinned, key=str)))
-        for part, inside in zip(found, subscripts, strict=True)
-    )
+    return tuple(found)
+
+
+def _has_range(index: Basic) -> bool:
+    return isinstance(index, sp.Idx) and index.upper is not None
+
+
+def _for_all(part: Comparison, indices: tuple[Basic, ...]) -> Comparison:
+    """Outside its range, an `Idx` says nothing."""
+    indices = tuple(index for index in indices if index in free_variables(part.left, part.right))
+    for index in filter(_has_range, indices):
+        gap, otherwise = add(part.left, negated(part.right)), max(part.signs)
+        within = by_cases((gap, sp.Le(index, index.upper, evaluate=False)), (otherwise, True))
+        within = by_cases((within, sp.Ge(index, index.lower, evaluate=False)), (otherwise, True))
+        part = Comparison(within, S.Zero, part.signs)
+    return replace(part, for_all=indices)

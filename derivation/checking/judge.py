@@ -1,7 +1,8 @@
-"""Put the prover and the refuter side by side."""
+"""A comparison: put the prover and the refuter side by side."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import sympy as sp
 from sympy import Basic, Expr, S
@@ -13,21 +14,30 @@ from ..expressions import (
     Comparison,
     InputError,
     OutOfScope,
+    PastLimit,
+    Signs,
     TooLarge,
+    bound_indices,
     conditions,
     evaluating,
     exact,
+    free_variables,
     raw,
     refuse_ambiguity,
     shape,
+    subscripts,
+    walk,
 )
-from .hypotheses import comparisons, hypotheses
+from .dependence import refuse_hidden_dependence
+from .hypotheses import comparisons, general_indices, hypotheses
+from .limits import within_limits
 from .proving import Attempt
 from .refuting import Counterexample, Search
 from .verdict import Verdict
 
 CROSS_CHECK = range(2)
 FULL_SEARCH = range(2, 42)
+UNREADABLE = "the checker could not read the step"
 
 
 @evaluating
@@ -48,16 +58,73 @@ def check(lhs: object, rhs: object = True, given: object = ()) -> Verdict:
         InputError: For a string, a float, two symbols of one name, an index that is both
             free and bound, or conditions that contradict each other.
     """
-    claim = Comparison(S.NaN, S.NaN, ZERO)
+    if isinstance(lhs, bool):
+        raise InputError(
+            f"The step is Python's {lhs}: == and != compare how two expressions are written. "
+            "Pass the two sides, as check(a, b), or use Ne(a, b)."
+        )
     try:
-        claim, given = _claim(exact(lhs), exact(rhs)), conditions(given)
-        refuse_ambiguity(claim.left, claim.right, *given)
-        return _judge(claim, given)
+        premises = Premises(conditions(given))
+    except PastLimit as limit:
+        return _unread(limit)
+    return premises.check(lhs, rhs)
+
+
+@dataclass(frozen=True)
+class Premises:
+    """What a claim may draw on. An index in `fixed` stands for one value, never for all."""
+
+    given: tuple[Basic, ...] = ()
+    fixed: frozenset[Basic] = frozenset()
+
+    def also(self, *conditions: Basic) -> "Premises":
+        return replace(self, given=(*self.given, *conditions))
+
+    @evaluating
+    def check(self, lhs: object, rhs: object = True) -> Verdict:
+        try:
+            claim = _claim(exact(lhs), exact(rhs))
+        except PastLimit as limit:
+            return _unread(limit)
+        refuse_ambiguity(claim.left, claim.right, *self.given)
+        return decided(claim, lambda: _judge(claim, self))
+
+    def holds(self, left: Expr, signs: Signs, right: Expr = S.Zero) -> Verdict:
+        """That `left - right` has one of `signs`."""
+        return self.check(Comparison(left, right, signs).relation())
+
+    @evaluating
+    def entail(self, condition: Basic) -> Verdict:
+        """That `condition` follows. It may be any that can be given."""
+        claim = Comparison(S.One, S.One, ZERO)
+
+        def judge() -> Verdict:
+            for part in () if condition in self.given else comparisons(condition):
+                if part.definite:
+                    raise OutOfScope(f"{condition} must be given as it is")
+                if not (verdict := self.check(part.relation())):
+                    return verdict
+            return Verdict("proved", claim)
+
+        return replace(decided(claim, judge), leftover=None)
+
+
+def decided(claim: Comparison, judge: Callable[[], Verdict]) -> Verdict:
+    """The verdict of `judge`, or "undecided" if the claim is beyond its rules or its limits."""
+    try:
+        return within_limits(judge)
     except OutOfScope as reason:
         note = str(reason)
-    except RecursionError:
-        note = "the step is past Python's recursion limit"
+    except (InputError, CheckerBug):
+        raise
+    except Exception as error:  # SymPy builds nodes that even its own methods fail on
+        note = f"{UNREADABLE} ({type(error).__name__}: {error})"
     return Verdict("undecided", claim, leftover=_difference(claim), note=note)
+
+
+def _unread(limit: PastLimit) -> Verdict:
+    unread = sp.Symbol("(too large to print)")
+    return Verdict("undecided", Comparison(unread, unread, ZERO), note=str(limit).rstrip("."))
 
 
 def _claim(lhs: Basic, rhs: Basic) -> Comparison:
@@ -78,14 +145,37 @@ def _difference(claim: Comparison) -> Expr:
     return left if right is S.Zero else raw(sp.Add, left, negated)
 
 
-def _judge(claim: Comparison, given: tuple[Basic, ...]) -> Verdict:
-    known = hypotheses(given, claim)
+def _judge(claim: Comparison, premises: Premises) -> Verdict:
+    known = hypotheses(premises.given, claim, premises.fixed)
+    refuse_hidden_dependence(claim, known)
+    verdict = _by_both_halves(claim, known, premises)
+    if not verdict:
+        _refuse_half_bound(claim, premises)
+    return verdict
+
+
+def _refuse_half_bound(claim: Comparison, premises: Premises) -> None:
+    """With u[i] > 0 and i <= n beside a sum over i, the conditions could be on one i or on all."""
+    general = set().union(*general_indices(premises.given, ()))
+    pinned = subscripts(*premises.given) & free_variables(*premises.given) - general
+    if both := (pinned - premises.fixed).intersection(bound_indices(claim.left, claim.right)):
+        raise InputError(
+            f"The index {min(map(str, both))} is bound in the step, yet a condition limits it. "
+            "For all entries, leave that condition out; for one entry, use another index."
+        )
+
+
+def _by_both_halves(
+    claim: Comparison, known: tuple[Comparison, ...], premises: Premises
+) -> Verdict:
     search = Search(claim, known)
     try:
         attempt = Attempt(claim, known)
     except TooLarge:
         raise
     except OutOfScope:
+        for node in walk(claim.left, claim.right):
+            shape(node)  # raises for a layout that neither half knows
         if found := search.run(range(FULL_SEARCH.stop)):
             return Verdict("refuted", claim, found)
         raise
@@ -107,7 +197,7 @@ def _judge(claim: Comparison, given: tuple[Basic, ...]) -> Verdict:
         sizes = (shape(side) for side in (claim.left, claim.right))
         names = ["{}×{}".format(*size) if size else "a scalar" for size in sizes]
         note = "the sides differ in shape: the left is {} and the right is {}".format(*names)
-    verdict = Verdict("refuted", claim, found, missing=_missing(attempt, given), note=note)
+    verdict = Verdict("refuted", claim, found, missing=_missing(attempt, premises), note=note)
     return verdict if found else replace(verdict, status="undecided", leftover=attempt.leftover())
 
 
@@ -121,16 +211,17 @@ def _where_violated(
     return None
 
 
-def _missing(attempt: Attempt, given: tuple[Basic, ...]) -> tuple[Basic, ...]:
+def _missing(attempt: Attempt, premises: Premises) -> tuple[Basic, ...]:
     """The conditions that a side needs to be defined, or those that would complete the proof."""
 
     def enough(extra: list[Basic]) -> bool:
         with suppress(InputError, OutOfScope):
-            retry = Attempt(attempt.claim, hypotheses([*given, *extra], attempt.claim))
+            known = hypotheses([*premises.given, *extra], attempt.claim, premises.fixed)
+            retry = Attempt(attempt.claim, known)
             return not retry.unmet if attempt.unmet else retry.cancels()
         return False
 
-    needed = list(attempt.unmet or attempt.wishes())
+    needed = list(attempt.unmet or attempt.helpful_conditions())
     if not attempt.unmet and not (needed and enough(needed)):
         return ()
     for condition in sorted(needed, key=lambda c: -len(str(c))) if 1 < len(needed) <= 6 else ():

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sympy import Basic, Expr, S, sstr
+from sympy import Basic, Expr, S
 from sympy.core.relational import Relational
 
-from ..expressions import ZERO, Comparison
+from ..expressions import ZERO, Comparison, evaluating
+from ..text import source
 from .refuting import Counterexample
 
 
@@ -28,34 +29,29 @@ class Verdict:
     leftover: Expr | None = None
     missing: tuple[Basic, ...] = ()
     note: str = ""
+    # What a claim about an optimum was shown to meet, besides its own equation.
+    also_checked: tuple[Basic, ...] = ()
 
     def __bool__(self) -> bool:
         return self.status == "proved"
 
+    @evaluating
     def __repr__(self) -> str:
         if self:
             return self.status
         operator = "=" if self.claim.signs == ZERO else self.claim.relation().rel_op
         lines = [
             f"{self.status}:",
-            f"      {_text(self.claim.left)}",
-            f"  {operator:>3} {_text(self.claim.right)}",
+            f"      {source(self.claim.left)}",
+            f"  {operator:>3} {source(self.claim.right)}",
         ]
         if self.note:
             lines.append(f"  {self.note[0].upper()}{self.note[1:]}.")
         if self.counterexample:
             lines.append(f"  Counterexample: {self.counterexample}.")
         if self.leftover is not None:
-            order = "none" if self.note else None  # sorting terms evaluates them, however large
-            lines.append(f"  Left over: {_text(self.leftover, order)}")
+            lines.append(f"  Left over: {source(self.leftover)}")
         return "\n".join(lines + [f"  {_advice(condition)}" for condition in self.missing])
-
-
-def _text(expr: Expr, order: str | None = None) -> str:
-    try:
-        return sstr(expr, order=order).replace("\n", "")
-    except (RecursionError, ValueError):  # Python limits the depth of calls and the digits of ints
-        return "(too large to print)"
 
 
 def _advice(condition: Basic) -> str:

@@ -15,3 +15,7 @@ class TooLarge(OutOfScope):
 
 class CheckerBug(RuntimeError):
     """The rules proved a step that the numbers refute, so one of the two is wrong."""
+
+
+class PastLimit(InputError):
+    """The input is past a stated limit of size or depth, so it is not read at all."""

@@ -1,20 +1,25 @@
-"""Turn what the user handed over into comparisons, or say why it cannot be read."""
+"""Turn what the user handed over into exact expressions, or say why it cannot be read."""
 
+import operator
 from collections.abc import Iterable
-from functools import cache
 
 import sympy as sp
-from sympy import Basic, Expr, S
-from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy import Basic, Expr, Mul, S
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
-from .errors import InputError
-from .language import VARIABLES, children, walk
+from .building import rebuilt
+from .errors import InputError, PastLimit
+from .shapes import is_matrix
+from .walking import VARIABLES, bound_indices, free_variables, walk
+
+MAX_NODES = 20_000
+MAX_DEPTH = 150
+MAX_BITS = 10_000
 
 
 def exact(value: object) -> Basic:
-    """`value` as a SymPy object that holds no float."""
+    """`value` as a SymPy object that holds no float, and in which equal parts are the same."""
     if isinstance(value, str):
         raise InputError(
             f"{value!r} is a string, which cannot say what its symbols may be. "
@@ -26,13 +31,56 @@ def exact(value: object) -> Basic:
         expr = None
     if not isinstance(expr, Basic):
         raise InputError(f"Expected a SymPy expression, but got a {type(value).__name__}.")
-    for node in walk(expr):
-        if isinstance(node, sp.Float):
-            raise InputError(
-                f"{float(node)!r} is a float, and rounding can hide a difference. "
-                f'Write it exactly, as Rational("{float(node)!r}").'
-            )
+    refuse_past_limits(expr)
+    return _admitted(expr)
+
+
+def expression(value: object) -> Expr:
+    """`exact(value)`, which must have a value: a number or a matrix, and no relation."""
+    expr = exact(value)
+    if not isinstance(expr, Expr) or isinstance(expr, sp.Lambda):
+        raise InputError(f"{expr} is not an expression. Give one side at a time.")
     return expr
+
+
+def refuse_past_limits(root: Basic) -> None:
+    """Count the parts as they would be written out, however many of them are one object."""
+    waiting = [(root, 0)]
+    for _ in range(MAX_NODES):
+        node, depth = waiting.pop()
+        if depth > MAX_DEPTH:
+            raise PastLimit(f"The expression is past the recursion limit of {MAX_DEPTH} levels.")
+        if isinstance(node, sp.Rational) and max(abs(node.p), node.q).bit_length() > MAX_BITS:
+            raise PastLimit(f"A number is past the limit of {MAX_BITS} bits.")
+        waiting += [(arg, depth + 1) for arg in getattr(node, "args", ())]
+        if not waiting:
+            return
+    raise PastLimit(f"The expression is past the limit of {MAX_NODES} parts.")
+
+
+def _admitted(node: Basic) -> Basic:
+    """This goes by identity, since SymPy's `==` confuses some nodes until they are replaced."""
+    if isinstance(node, sp.Float):
+        raise InputError(
+            f"{float(node)!r} is a float, and rounding can hide a difference. "
+            f'Write it exactly, as Rational("{float(node)!r}").'
+        )
+    old = getattr(node, "args", ())
+    new = list(map(_admitted, old))
+    if type(node) is sp.Subs or any(map(operator.is_not, old, new)):
+        node = rebuilt(node, new)
+    if isinstance(node, Mul):
+        _refuse_reordered(node)
+    return node
+
+
+def _refuse_reordered(product: Expr) -> None:
+    matrices = [factor for factor in product.args if is_matrix(factor)]
+    if len(matrices) > 1 and (moved := [factor for factor in matrices if not factor.is_Matrix]):
+        raise InputError(
+            f"SymPy takes the matrix {moved[0]} for a number, so it may have changed the order of "
+            f"{product}. Type the product inside `with as_written():`."
+        )
 
 
 def conditions(given: object) -> tuple[Boolean, ...]:
@@ -55,25 +103,6 @@ def conditions(given: object) -> tuple[Boolean, ...]:
     return tuple(found)
 
 
-def free_variables(root: Basic) -> frozenset[Basic]:
-    """The free symbols. SymPy's own list counts y[i] as one, and overlooks a derivative's index."""
-
-    @cache
-    def free(node: Basic) -> frozenset[Basic]:
-        if isinstance(node, VARIABLES):
-            return frozenset([node])
-        if isinstance(node, ExprWithLimits):
-            found = free(node.function)
-            for index, *bounds in node.limits:
-                found = (found - {index}).union(*map(free, bounds))
-            return found
-        if isinstance(node, sp.Subs):
-            return free(node.expr) - set(node.variables) | free(node.point)
-        return frozenset().union(*map(free, children(node)))
-
-    return free(root)
-
-
 def refuse_ambiguity(*roots: Basic) -> None:
     """Refuse two symbols of one name, and an index that is both free and bound."""
     names: dict[str, Basic] = {}
@@ -83,7 +112,7 @@ def refuse_ambiguity(*roots: Basic) -> None:
         if isinstance(node, AppliedUndef):
             node, suffix = node.func, "()"
         elif isinstance(node, (*VARIABLES, sp.MatrixSymbol)) and not isinstance(node, sp.Dummy):
-            suffix = "[]" * (node in labels)
+            suffix = "[]" if node in labels else ""
         else:
             continue
         if (first := names.setdefault(node.name + suffix, node)) != node:
@@ -92,9 +121,7 @@ def refuse_ambiguity(*roots: Basic) -> None:
                 f"{sp.srepr(node)}. Define it once and use that one, or rename the other."
             )
     for part in (*roots, *(node for node in nodes if isinstance(node, sp.Derivative))):
-        sums = (node for node in walk(part) if isinstance(node, sp.Sum | sp.Product))
-        bound = {limit[0] for node in sums for limit in node.limits}
-        if bound and (both := bound & free_variables(part)):
+        if (bound := bound_indices(part)) and (both := free_variables(part).intersection(bound)):
             raise InputError(
                 f"The index {min(map(str, both))} is both free and bound in {part}. "
                 "Give the sum or product an index of its own."

@@ -6,7 +6,7 @@ from functools import cached_property
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from ..chains import Chain
+from ..chains import Chain, Fact
 from ..checking import check
 from ..expressions import (
     Dot,
@@ -76,7 +76,7 @@ class Loss:
         return self.one_sample.then(self.all_samples)
 
     @property
-    def assumptions(self) -> tuple[Basic, ...]:
+    def assumptions(self) -> tuple[Basic | Fact, ...]:
         return self.one_sample.assumptions
 
     @property
@@ -128,7 +128,7 @@ def derive_loss(
         loss: The loss in the form that you prefer. It is checked against the computed one.
         model: The prediction for sample i, such as `derivation.notation.linear`.
             By default each sample has a prediction of its own.
-        integrate: Show the mass by SymPy's `integrate`, which may never return.
+        integrate: Show the mass by SymPy's `integrate`, if it can be.
             By default it is tested numerically and listed as an assumption.
 
     Raises:

@@ -40,6 +40,13 @@ def _sign_apart(factor: Expr) -> list[Expr]:
     return [factor]
 
 
+def _signed_product(weight: Expr, term: Expr) -> Expr:
+    """With the term's minus sign in front."""
+    if term.is_Mul and term.args[0] == -1:
+        return negated(times(weight, negated(term)))
+    return times(weight, term)
+
+
 def _is_reciprocal(expr: Expr) -> bool:
     return isinstance(expr, sp.Pow) and expr.exp == -1
 
@@ -78,7 +85,7 @@ class LogDensity:
         if isinstance(factor, sp.Pow) and self.is_positive(factor.base):
             if factor.exp == -1:
                 return [negated(term) for term in self.terms(factor.base)]
-            return [times(factor.exp, term) for term in self.terms(factor.base)]
+            return [_signed_product(factor.exp, term) for term in self.terms(factor.base)]
         if isinstance(factor, sp.Piecewise):
             branches = [self.terms(value) for value, _ in factor.args]
             common = [term for term in branches[0] if all(term in branch for branch in branches)]

@@ -7,8 +7,10 @@ import mpmath
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from ..checking import TOLERANCE, quadrature, trial_values
+from ..checking import TOLERANCE, Premises, quadrature, trial_values
 from ..expressions import InputError, evaluated, exact, mentions, raw, substitute
+
+MAX_LISTED = 1000
 
 
 class DensityError(InputError):
@@ -33,11 +35,8 @@ class Support:
         return tuple(condition for condition in found if condition is not S.true)
 
     def mass(self, density: Expr) -> Expr:
-        node = raw(
-            sp.Sum if self.discrete else sp.Integral, density, sp.Tuple(self.y, self.low, self.high)
-        )
-        node.is_commutative = True
-        return node
+        limits = sp.Tuple(self.y, self.low, self.high)
+        return raw(sp.Sum if self.discrete else sp.Integral, density, limits)
 
     def __str__(self) -> str:
         return f"the {'integers' if self.discrete else 'reals'} from {self.low} to {self.high}"
@@ -53,7 +52,15 @@ def _moving(prediction: Basic) -> DensityError:
 def _stated(y: sp.Symbol, support: object) -> tuple[Expr, Expr, bool]:
     if isinstance(support, tuple) and len(support) == 2:
         return exact(support[0]), exact(support[1]), bool(y.is_integer)
-    region = sp.FiniteSet(*support) if isinstance(support, set | list | range) else exact(support)
+    if isinstance(support, range):
+        support = sp.Range(support.start, support.stop, support.step)
+    if isinstance(support, set | list):
+        if len(support) > MAX_LISTED:
+            raise DensityError(
+                f"A support of more than {MAX_LISTED} values must be given as a range."
+            )
+        support = sp.FiniteSet(*support)
+    region = exact(support)
     if isinstance(region, sp.Interval):
         if y.is_integer:
             low = sp.floor(region.start) + 1 if region.left_open else sp.ceiling(region.start)
@@ -106,6 +113,13 @@ def find_support(
     low = S(step) if y.is_positive else S.Zero if y.is_nonnegative else -sp.oo
     high = S(-step) if y.is_negative else S.Zero if y.is_nonpositive else sp.oo
     low, high, discrete = (low, high, bool(step)) if stated is None else _stated(y, stated)
+    if (y.is_nonnegative and low.is_extended_negative) or (
+        y.is_nonpositive and high.is_extended_positive
+    ):
+        raise DensityError(
+            f"The support reaches from {low} to {high}, further than the assumptions of {y} allow. "
+            f"Declare {y} with real=True, or state a narrower support."
+        )
     regions = [condition for condition in given if mentions(condition, y)]
     for factor in sp.Mul.make_args(density):
         if (cut := _cut_off(factor)) and mentions(cut[1], y):
@@ -123,7 +137,9 @@ def find_support(
 def require_unit_mass(density: Expr, support: Support, given: Sequence[Basic]) -> None:
     """Refuse a density whose mass, found numerically at a few parameter values, is not 1."""
     mass = support.mass(evaluated(density))
-    for values in trial_values(mass, given):
+    if not (trials := trial_values(mass, Premises(tuple(given)))):
+        raise DensityError(f"No small values meet {list(given)}, so the mass cannot be tested.")
+    for values in trials:
         try:
             found = quadrature(mass, values)
         except (ArithmeticError, NameError, ValueError) as error:

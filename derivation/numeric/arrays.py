@@ -110,7 +110,7 @@ class _Vectorised:
 
 def _python_name(symbol: Basic) -> str:
     name = symbol.name.removesuffix("bm")
-    return name + "_" * iskeyword(name)
+    return f"{name}_" if iskeyword(name) else name
 
 
 def _signature(arguments: Sequence[Basic]) -> Signature:

@@ -80,7 +80,7 @@ class _Printer(SciPyPrinter):
         return self._module_format("numpy.pi")
 
     def _print_Integer(self, expr: Expr) -> str:
-        return str(expr) + ".0" * (abs(expr.p) >= 2**63)  # NumPy has no log of a long integer
+        return f"{expr}.0" if abs(expr.p) >= 2**63 else str(expr)  # NumPy has no log of a long int
 
     def _as_ordered_terms(self, expr: Expr, order: str | None = None) -> list[Expr]:
         """b − a is one pass over the arrays, and −a + b is two."""
@@ -105,6 +105,22 @@ class _Printer(SciPyPrinter):
     def _print_log(self, expr: Expr) -> str:
         number, rest = expr.args[0].as_coeff_Add()
         return self._call("log1p", rest) if number == 1 else self._call("log", *expr.args)
+
+    def _print_KroneckerDelta(self, expr: Expr) -> str:
+        return self._print(Indicator(sp.Eq(*expr.args[:2], evaluate=False)))
+
+    def _sizes(self, *sizes: Expr) -> str:
+        """A size is passed as a float, like every other number."""
+        return ", ".join(f"int({self._print(size)})" for size in sizes)
+
+    def _print_OneMatrix(self, expr: Expr) -> str:
+        return self._call("ones", f"({self._sizes(*expr.shape)})")
+
+    def _print_ZeroMatrix(self, expr: Expr) -> str:
+        return self._call("zeros", f"({self._sizes(*expr.shape)})")
+
+    def _print_Identity(self, expr: Expr) -> str:
+        return self._call("eye", self._sizes(expr.rows))
 
     def _print_zeta(self, expr: Expr) -> str:
         return self._call("scipy.special.zeta", *expr.args)
@@ -141,7 +157,7 @@ class _Printer(SciPyPrinter):
 
     def _print_TimesMatrix(self, expr: Expr) -> str:
         vector, matrix, axis = expr.args
-        return self._call("matmul", vector, self._print(matrix) + ".T" * int(axis))
+        return self._call("matmul", vector, self._print(matrix) + (".T" if axis else ""))
 
 
 def compiled(expr: Expr, symbols: Sequence[Basic]) -> ArrayFunction:

@@ -1,9 +1,13 @@
 """Expressions as LaTeX and as plain text, and the words of each language."""
 
+from .formulas import MARKS
+from .identifiers import identifier
+from .latex import breakable_latex, latex, latex_words, pieces, unbroken
 from .messages import message
-from .plaintext import plain_text
-from .printing import BREAK, OPERATORS, breakable_latex, latex, pieces, unbroken
+from .plain import plain, plain_name
+from .python import source
 
 __all__ = [
-    "BREAK", "OPERATORS", "breakable_latex", "latex", "message", "pieces", "plain_text", "unbroken",
+    "MARKS", "breakable_latex", "identifier", "latex", "latex_words", "message", "pieces", "plain",
+    "plain_name", "source", "unbroken",
 ]  # fmt: skip

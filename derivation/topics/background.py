@@ -3,6 +3,7 @@
 from sympy import Function, IndexedBase, Integral, Symbol, exp, oo, pi, sqrt
 
 from derivation import Chain, Named, as_written
+from derivation.expressions import Parametrised
 from derivation.notation import half, i, joint, label, prediction, sigma
 
 x, mu, theta = (Symbol(name, real=True) for name in ("x", "mu", "theta"))
@@ -21,5 +22,5 @@ with as_written():
     moments = mass.then(mean).then(variance)
 
     observed = IndexedBase("x", real=True)[i]
-    any_density = Named("f(#; #)", Function("f", positive=True)(observed, theta), observed, theta)
+    any_density = Parametrised(Function("f", positive=True)(observed, theta))
     likelihood = Chain(Named("L(#)", joint(any_density), theta)).by_definition("likelihood")

@@ -23,28 +23,24 @@ with as_written():
         log(1 + exp(score)) - label * score, "in terms of the score"
     )
 
-    def softmax(index: Symbol) -> Named:
-        return Named("p_{#}", exp(z[index]) / summed(exp(z[j]), j, K), index)
-
+    softmax = Named("p_{#}", exp(z[k]) / summed(exp(z[j]), j, K), k)
     one_hot = Eq(summed(y[k], k, K), 1)
     probabilities = (
-        Chain(softmax(k))
+        Chain(softmax)
         .by_definition("softmax")
-        .then(Chain(summed(softmax(k), k, K)).equals(1, "total probability"))
+        .then(Chain(summed(softmax, k, K)).equals(1, "total probability"))
     )
-    f = Named(r"f(# \mid #)", multiplied(softmax(k) ** y[k], k, K), y, z)
-    cross_entropy = Chain(-log(f)).equals(-summed(y[k] * log(softmax(k)), k, K), "log of a product")
+    f = Named(r"f(# \mid #)", multiplied(softmax ** y[k], k, K), y, z)
+    cross_entropy = Chain(-log(f)).equals(-summed(y[k] * log(softmax), k, K), "log of a product")
     shifted = log(summed(exp(z[k] - shift), k, K)) - summed(y[k] * (z[k] - shift), k, K)
     categorical = (
         Chain(f)
         .by_definition("categorical")
-        .then(cross_entropy)
-        .assume(one_hot, "one-hot label")
-        .equals(shifted, "shift the scores")
+        .then(cross_entropy.assume(one_hot, "one-hot label").equals(shifted, "shift the scores"))
     )
     categorical_gradient = (
         Chain(Derivative(-log(f), z[c]), given=[one_hot, c <= K])
-        .equals(softmax(c) - y[c], "differentiate")
+        .equals(softmax.at(c) - y[c], "differentiate")
         .equals(exp(z[c] - shift) / summed(exp(z[j] - shift), j, K) - y[c], "shift the scores")
     )
 

@@ -3,7 +3,7 @@
 from sympy import Abs, Expr, Symbol, exp, log, pi, sqrt
 
 from derivation import Chain, Named, argmax, argmin, as_written
-from derivation.expressions import multiplied, substitute, summed
+from derivation.expressions import SquaredNorm, multiplied, substitute, summed
 from derivation.notation import d, j, n, sigma, theta
 
 from . import background
@@ -37,8 +37,9 @@ def most_probable(density: Expr, divisor: Expr, strength: Named, penalty: Expr) 
 with as_written():
     normal = substitute(background.density, {background.x: theta[j], background.mu: 0, sigma: tau})
     strength = Named(r"\lambda", sigma**2 / tau**2)
-    squared_length = Named(r"\lVert #\rVert^{2}", summed(theta[j] ** 2, j, d), theta)
-    ridge = most_probable(normal, sqrt(2 * pi) * tau, strength, strength / 2 * squared_length)
+    ridge = most_probable(
+        normal, sqrt(2 * pi) * tau, strength, strength / 2 * SquaredNorm(theta, d)
+    )
 
     laplace = 1 / (2 * b) * exp(-(Abs(theta[j]) / b))
     strength = Named(r"\lambda", sigma**2 / b)

@@ -39,11 +39,12 @@ with as_written():
     )
 
     peak = substitute(background.f, {x: mu})
-    above_one = (
-        Chain(peak).assume(Eq(sigma, 1 / (2 * sqrt(2 * pi))), "a narrow bell").equals(2, "its peak")
-    )
+    narrow = Eq(sigma, 1 / (2 * sqrt(2 * pi)))
     tall_bell = (
-        above_one.then(Chain(-log(peak))).equals(-log(2), "take the log").below(0, "negative")
+        Chain(peak)
+        .assume(narrow, "a narrow bell")
+        .equals(2, "its peak")
+        .then(Chain(-log(peak), narrow).equals(-log(2), "take the log").below(0, "negative"))
     )
 
     any_model = derive_loss(squared_loss.density, label, prediction, scale=1 / sigma**2).optimum

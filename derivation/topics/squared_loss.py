@@ -1,13 +1,13 @@
 """From normal noise to the squared loss."""
 
-from sympy import Abs, Derivative, Symbol, exp, log, pi
+from sympy import Abs, Derivative, Eq, Symbol, exp, log, pi
 
-from derivation import Chain, Named, argmax, argmin, as_written, derive_loss
+from derivation import Chain, Fact, Named, argmax, argmin, as_written, derive_loss
 from derivation.expressions import Normal, substitute, summed
 from derivation.losses import conditional
 from derivation.notation import half, i, k, label, linear, n, prediction, sigma, theta, total, y
 
-from . import background
+from . import background, sources
 
 with as_written():
     y_hat = Named(r"\hat{y}^{(#)}", linear, i)
@@ -29,9 +29,11 @@ with as_written():
     )
 
     jacobian = Abs(Derivative(error, y[i]))
+    f_label = conditional(f_error * jacobian, y[i], linear)
+    change = Fact("change of variable", Eq(f_label, f_error * jacobian), sources.CASELLA_BERGER)
     label_density = (
-        Chain(conditional(f_error * jacobian, y[i], linear))
-        .cite("change of variable")
+        Chain(f_label)
+        .cite(change)
         .equals(f_error, "the Jacobian is 1")
         .equals(substitute(f_error.meaning, {error: y[i] - linear}), "put in the error")
     )
@@ -51,7 +53,7 @@ with as_written():
     )
 
     # The home page's summary.
-    L, log_likelihood = normal.likelihood.lines[0].left, normal.log_likelihood.result
+    L, log_likelihood = Named("L(#)", normal.likelihood.result, theta), normal.log_likelihood.result
     answer = (
         Chain(log(L))
         .equals(log_likelihood, "the log-likelihood")
@@ -64,17 +66,19 @@ with as_written():
 
     level = Symbol("theta", real=True)
     mean = Named(r"\bar{y}", 1 / n * summed(y[k], k, n))
+    constant_fit = substitute(J.meaning, {linear: level})
     exercise_mean = (
         Chain(mean)
         .by_definition("the mean")
         .then(
-            Chain(substitute(J.meaning, {linear: level}))
+            Chain(constant_fit)
             .equals(
                 half * total((y[i] - mean) ** 2) + n / 2 * (mean - level) ** 2,
                 "expand about the mean",
             )
             .at_least(half * total((y[i] - mean) ** 2), "a square is not negative")
         )
+        .then(Chain(argmin(constant_fit, level)).optimum_at(mean, "the minimiser"))
     )
 
     exercise_exponential = Chain(L).equals(

@@ -3,12 +3,8 @@
 from sympy import (
     Derivative,
     Determinant,
-    Inverse,
-    MatMul,
     MatrixSymbol,
     Q,
-    Trace,
-    Transpose,
     exp,
     log,
     pi,
@@ -38,7 +34,6 @@ from . import squared_loss
 
 spread = Samples("sigma", positive=True)
 C = MatrixSymbol("C", n, n)
-distance = Trace(MatMul(Transpose(Y - X * Theta), Inverse(C), Y - X * Theta))
 
 with as_written():
     L = Named(
@@ -59,7 +54,7 @@ with as_written():
         )
     )
 
-    given = Q.positive_definite(C)
+    given, distance = Q.positive_definite(C), (Y - X * Theta).T * C**-1 * (Y - X * Theta)
     L = Named("L(#)", 1 / sqrt((2 * pi) ** n * Determinant(C)) * exp(-half * distance), Theta)
     constant = -(n / 2) * log(2 * pi) - half * log(Determinant(C))
     correlated = (

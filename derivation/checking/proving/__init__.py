@@ -6,22 +6,29 @@ from itertools import product
 
 import sympy as sp
 from sympy import Basic, Expr, S
-from sympy.functions.combinatorial.factorials import CombinatorialFunction
 
-from ...expressions import NONNEGATIVE, ZERO, Comparison, InputError, OutOfScope, shape, walk
-from .algebra import Form, reach
-from .definitions import add, minus
+from ...expressions import (
+    NONNEGATIVE,
+    ONE_BY_ONE,
+    ZERO,
+    Comparison,
+    InputError,
+    OutOfScope,
+    ranges,
+    raw,
+    shape,
+    walk,
+)
+from .algebra import Form, nested_atoms
+from .functions import record
 from .matrices import IDENTITY, Matrix, combine
+from .powers import ABS
 from .reading import Reader, places
 from .scope import Scope
 from .signs import assume
-from .spelling import Speller, condition_on
+from .spelling import Speller
 from .tactics import prove
-
-_ONE_BY_ONE = (S.One, S.One)
-# These can have a value where their side conditions fail, as Γ(−½) has, and no rule holds there.
-_GAMMAS = sp.gamma | sp.polygamma | sp.loggamma | sp.beta | CombinatorialFunction
-_PARTLY_COVERED = _GAMMAS | sp.Derivative | sp.besseli | sp.besselk | sp.zeta
+from .trees import add, condition_on, minus
 
 
 class Attempt:
@@ -31,7 +38,7 @@ class Attempt:
         self.claim, self.reader = claim, Reader(Scope())
         for hypothesis in sorted(hypotheses, key=_reading_order):
             self._assume(hypothesis)
-        sizes = [shape(side) or _ONE_BY_ONE for side in (claim.left, claim.right)]
+        sizes = [shape(side) or ONE_BY_ONE for side in (claim.left, claim.right)]
         left, right = ([self.reader.form(S(count)) for count in size] for size in sizes)
         self.same_shape, self.size = left == right, left
         self.words: Matrix = {}
@@ -67,11 +74,13 @@ class Attempt:
         spell = Speller(self.claim.left, self.claim.right)
         return next((spell(form) for form in self.differences if form != 0), None)
 
-    def wishes(self) -> tuple[Basic, ...]:
+    def helpful_conditions(self) -> tuple[Basic, ...]:
         """Conditions that might be all that is missing."""
         spell = Speller(self.claim.left, self.claim.right)
-        moduli = [a.parts[0] for form in self.differences for a in reach(form) if a.role == "abs"]
-        forms = [*self.reader.scope.ledger.wishes, *moduli]
+        moduli = [
+            a.parts[0] for form in self.differences for a in nested_atoms(form) if a.family is ABS
+        ]
+        forms = [*self.reader.scope.ledger.missed_signs, *moduli]
         return tuple(dict.fromkeys(condition_on(spell(form), NONNEGATIVE) for form in forms))
 
     def _ready(self) -> bool:
@@ -96,19 +105,20 @@ class Attempt:
     def _assume(self, hypothesis: Comparison) -> None:
         reader, left = self.reader, hypothesis.left
         general = {symbol: reader.scope.fresh_index() for symbol in hypothesis.for_all}
-        if any(isinstance(node, _PARTLY_COVERED) for node in walk(left, hypothesis.right)):
+        nodes = list(walk(left, hypothesis.right))
+        if (wider := any(map(_is_wider, nodes))) or ranges(left, hypothesis.right):
             trial = Reader(reader.scope.child(), general, [], [*reader.equations], reader.symmetric)
             self._difference(trial, hypothesis)
-            if trial.unmet:
+            if trial.unmet if wider else trial.unneeded:
                 return  # leaving a hypothesis unused is always sound
         # Elsewhere, a hypothesis that holds is defined, so its side conditions hold too.
         local = Reader(reader.scope, general, [], reader.equations, reader.symmetric)
         size = shape(left)
         if size and hypothesis.signs == ZERO and not general:
-            if isinstance(left, sp.MatrixSymbol) and hypothesis.right == sp.Transpose(left):
+            if isinstance(left, sp.MatrixSymbol) and hypothesis.right == raw(sp.Transpose, left):
                 reader.symmetric.add(left)
             local.matrices.declare_zero(self._difference(local, hypothesis))
-        if size in (None, _ONE_BY_ONE):
+        if size in (None, ONE_BY_ONE):
             form = local.form(minus(left, hypothesis.right))
             scope = assume(reader.scope, form, hypothesis.signs, tuple(general.values()))
             if scope is None:
@@ -119,15 +129,27 @@ class Attempt:
             self.reader = reader.knowing(scope)
 
 
+def _terms(expr: Expr) -> list[Expr]:
+    return [term for part in expr.args for term in _terms(part)] if expr.is_Add else [expr]
+
+
 def _unshared(claim: Comparison) -> Expr:
     """left − right as it is written, without the terms that stand on both sides."""
-    left, right = (Counter(sp.Add.make_args(side)) for side in (claim.left, claim.right))
+    left, right = (Counter(_terms(side)) for side in (claim.left, claim.right))
     return minus(add(*(left - right).elements()), add(*(right - left).elements()))
+
+
+def _is_wider(node: Basic) -> bool:
+    """Whether it can have a value where its side conditions fail."""
+    return record(node).wider or isinstance(node, sp.Derivative)
 
 
 def _reading_order(hypothesis: Comparison) -> tuple[list[bool], bool]:
     """Simple hypotheses come first, since reading the others may need them."""
     nodes = list(walk(hypothesis.left, hypothesis.right))
-    kinds = _PARTLY_COVERED, sp.Inverse, sp.Determinant
-    late = [any(isinstance(node, kind) for node in nodes) for kind in kinds]
+    kinds = sp.Inverse, sp.Determinant, sp.Sum | sp.Product
+    late = [
+        any(map(_is_wider, nodes)),
+        *(any(isinstance(n, kind) for n in nodes) for kind in kinds),
+    ]
     return late, not isinstance(hypothesis.right, sp.Transpose)

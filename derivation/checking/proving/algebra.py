@@ -4,7 +4,7 @@ An atom stands for something that is not a polynomial: a symbol, a logarithm, a 
 Every rule may assume that its operands are defined, since `reading` demands that separately.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
@@ -13,21 +13,68 @@ from typing import Any, TypeAlias
 
 from sympy import QQ, Add, Dummy, Expr, Mul, Poly, Rational, S
 
-from ...expressions import ANY, NONZERO, OutOfScope, Signs, TooLarge
+from ...expressions import ANY, MAX_BITS, NONZERO, OutOfScope, Signs, TooLarge
 
 MAX_TERMS = 2_000
 MAX_WORK = 40_000
-MAX_BITS = 10_000
 
 Form: TypeAlias = Expr
 Factors = list[tuple[Form, Rational]]
 _identities = count()
 
 
+@dataclass(frozen=True, eq=False)
+class Family:
+    """All that the rules know of one family of atom. Each hook takes a scope and the atom first."""
+
+    name: str
+    # From the head and the spelled parts, an ordinary expression for a message.
+    spell: Callable[..., Expr]
+    # The signs that it may have.
+    signs: Callable[..., Signs] | None = None
+    # Given a form in which it stands: forms whose signs follow from its nature.
+    facts: Callable[..., Iterable[tuple[Form, Signs]]] | None = None
+    # Given a form in which it stands: signs of that form, by an argument that is its own.
+    settles: Callable[..., Signs] | None = None
+    # Given a form in which it stands and that form's signs: further forms with those signs.
+    implies: Callable[..., Iterable[Form]] | None = None
+    # log |atom|, or None if that is no simpler.
+    log: Callable[..., Form | None] | None = None
+    # |atom|, where its sign is not known.
+    modulus: Callable[..., Form] | None = None
+    # It has the sign of its first part.
+    keeps_sign: bool = False
+    # Its first part is an index, and its second holds that index bound.
+    binds: bool = False
+    # The sign of its first part selects what it equals.
+    branches: bool = False
+    # Its later parts mean something only inside it, so its rule takes the atom and the renaming.
+    encloses: bool = False
+    # It is never negative and may take any rational exponent, which its rule is given too.
+    fractional: bool = False
+    # An equation is solved for the atom of least rank that has one.
+    rank: int | None = None
+    # An equation that holds for all indices can be solved for it.
+    general: bool = False
+
+
+UNDEFINED = Family("undefined", lambda _: S.NaN)
+RECIPROCAL = Family("reciprocal", lambda _, below: 1 / below, keeps_sign=True)
+SYMBOL = Family("symbol", lambda symbol: symbol, rank=0)
+# One value of an array, or of a function about which nothing is known.
+ENTRY = Family(
+    "entry",
+    lambda head, *parts: head(*parts) if isinstance(head, type) else head[parts],
+    rank=1,
+    general=True,
+)
+INDEX = Family("index", lambda name, *_: name, rank=2)
+
+
 class Atom(Dummy):
     """One variable of a normal form. `rule(scope, *parts)` builds it again from changed parts."""
 
-    role: str
+    family: Family
     head: Any
     parts: tuple[Form, ...]
     rule: Callable[..., Form] | None
@@ -38,7 +85,7 @@ class Atom(Dummy):
     cycle: Form
     serial: int
     indices: frozenset["Atom"]
-    reach: frozenset["Atom"]
+    nested: frozenset["Atom"]
 
 
 @lru_cache(maxsize=4096)
@@ -59,10 +106,14 @@ def atoms(*forms: Form) -> list[Atom]:
     return sorted(found, key=lambda atom: atom.serial)
 
 
-def reach(form: Form) -> list[Atom]:
+def nested_atoms(form: Form) -> list[Atom]:
     """The atoms of `form` at every depth, oldest first."""
-    found = frozenset().union(*(atom.reach for atom in atoms(form)))
+    found = frozenset().union(*(atom.nested for atom in atoms(form)))
     return sorted(found, key=lambda atom: atom.serial)
+
+
+def family_of(form: Form) -> Family | None:
+    return form.family if isinstance(form, Atom) else None
 
 
 def indices(*forms: Form) -> frozenset[Atom]:
@@ -108,7 +159,7 @@ class Ledger:
     atoms: dict[Hashable, Atom] = field(default_factory=dict)
     factored: dict[Form, tuple[Rational, Factors]] = field(default_factory=dict)
     # Forms whose being non-negative would have let a rule fire.
-    wishes: list[Form] = field(default_factory=list)
+    missed_signs: list[Form] = field(default_factory=list)
     work: int = 0
 
 
@@ -125,7 +176,7 @@ class Algebra:
 
     def atom(
         self,
-        role: str,
+        family: Family,
         *parts: Form,
         head: Hashable = None,
         rule: Callable[..., Form] | None = None,
@@ -134,17 +185,17 @@ class Algebra:
         period: int = 0,
         cycle: Form = S.One,
     ) -> Atom:
-        """The one atom with this role, head and parts."""
-        table, key = self.ledger.atoms, (role, head, parts)
+        """The one atom with this family, head and parts."""
+        table, key = self.ledger.atoms, (family, head, parts)
         if key not in table:
             self.spend(3)
             new = table[key] = Atom(f"{len(table):06}", dummy_index=next(_identities))
-            new.role, new.head, new.parts, new.rule = role, head, parts, rule
+            new.family, new.head, new.parts, new.rule = family, head, parts, rule
             new.signs, new.integer, new.period, new.cycle = signs, integer, period, cycle
             new.serial = len(table)
-            new.reach = frozenset([new]).union(*(atom.reach for atom in atoms(*parts)))
-            new.indices = frozenset([new]) if role == "index" else indices(*parts)
-            if role in ("sum", "product"):
+            new.nested = frozenset([new]).union(*(atom.nested for atom in atoms(*parts)))
+            new.indices = frozenset([new]) if family is INDEX else indices(*parts)
+            if family.binds:
                 new.indices = new.indices - {parts[0]} | indices(*parts[0].parts)
         return table[key]
 
@@ -165,7 +216,7 @@ class Algebra:
         if exponent in (0, 1):
             return form if exponent else S.One
         if form is S.Zero and exponent < 0:
-            return self.atom("undefined")
+            return self.atom(UNDEFINED)
         if not form.is_Add:
             number, rest = powers(form)
             afford_number(number, exponent)
@@ -185,13 +236,13 @@ class Algebra:
             return self.settle(factor**exponent)
         if exponent > 0:
             return self.power(factor, exponent)
-        inverse = self.atom("reciprocal", factor, rule=lambda s, f: s.power(f, -1), signs=NONZERO)
+        inverse = self.atom(RECIPROCAL, factor, rule=lambda s, f: s.power(f, -1), signs=NONZERO)
         return inverse**-exponent
 
     def settle(self, term: Form) -> Form:
         """Bring each exponent into its atom's range, as in |a|² = a² and (√a)² = a."""
         for atom, exponent in powers(term)[1]:
-            if atom.role == "reciprocal" and exponent.p < 0:
+            if atom.family is RECIPROCAL and exponent.p < 0:
                 whole, kept = self.power(atom.parts[0], -exponent), S.Zero
             elif atom.period and (turns := exponent.p // (exponent.q * atom.period)):
                 whole, kept = self.power(atom.cycle, turns), exponent - turns * atom.period
@@ -203,7 +254,7 @@ class Algebra:
     def numerator(self, form: Form) -> tuple[Form, Factors]:
         """Multiply the denominators out. Returns the product and the factors that undo it."""
         undo: Factors = []
-        while inverses := [atom for atom in atoms(form) if atom.role == "reciprocal"]:
+        while inverses := [atom for atom in atoms(form) if atom.family is RECIPROCAL]:
             by_power, (below,) = coefficients(form, inverses[-1]), inverses[-1].parts
             top = max(by_power)
             form = Add(*(self.times(c, self.power(below, top - k)) for k, c in by_power.items()))

@@ -4,8 +4,18 @@ import sympy as sp
 from sympy import Expr, MatrixExpr, S
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ...expressions import OutOfScope, TooLarge, raw, shape, walk
-from .definitions import Cases, add, define, exp, log, mul, over, power
+from ...expressions import (
+    OutOfScope,
+    TooLarge,
+    as_matrix,
+    entry_of_derivative,
+    fitted,
+    raw,
+    shape,
+    walk,
+)
+from .functions import define, record
+from .trees import Cases, add, log, mul, over, power
 
 MAX_ORDER = 6
 
@@ -25,24 +35,19 @@ class Unit(MatrixExpr):
 
 
 def derivative(node: sp.Derivative, *place: Expr) -> Expr:
-    """The value of `node`; for a gradient, its entry at `place`."""
-    result = node.expr
-    for variable, times in node.variable_count:
-        if isinstance(variable, sp.MatrixSymbol):
-            variable = raw(MatrixElement, variable, *place)
-            if shape(result):
-                result = raw(MatrixElement, result, S.Zero, S.Zero)
+    """The value of `node`; for a gradient, a Jacobian or a Hessian, its entry at `place`."""
+    if not node.derivative_count.is_Integer:
+        raise OutOfScope(f"there is no rule for a derivative of order {node.derivative_count}")
+    if node.derivative_count > MAX_ORDER:
+        raise TooLarge(f"a derivative is past the limit of order {MAX_ORDER}")
+    result, variables = entry_of_derivative(node, *place) if place else (node.expr, node.variables)
+    for variable in variables:
         real = isinstance(variable, sp.Symbol | sp.Indexed) and not variable.is_integer
-        element = isinstance(variable, MatrixElement) and variable.parent.is_symbol
-        if not (real or element) or not node.derivative_count.is_Integer:
-            raise OutOfScope(f"there is no rule for a derivative by {variable} of order {times}")
-        if node.derivative_count > MAX_ORDER:
-            raise TooLarge(f"a derivative is past the limit of order {MAX_ORDER}")
-        for _ in range(times):
-            slope = _slope(result, variable)
-            size = shape(result)
-            # The factor 0 keeps the operand's side conditions: log a has no slope at a < 0.
-            result = _sum([slope, _product([S.Zero, result], size)], size)
+        if not (real or (isinstance(variable, MatrixElement) and variable.parent.is_symbol)):
+            raise OutOfScope(f"there is no rule for a derivative by {variable}")
+        slope, size = _slope(result, variable), shape(result)
+        # The factor 0 keeps the operand's side conditions: log a has no slope at a < 0.
+        result = _sum([slope, _product([S.Zero, result], size)], size)
     return result
 
 
@@ -75,11 +80,14 @@ def _slope(expr: Expr, by: Expr) -> Expr:
         return mul(*(raw(sp.KroneckerDelta, a, b) for a, b in pairs))
     if isinstance(expr, sp.Derivative) and not size:
         return _slope(derivative(expr), by)
+    if isinstance(expr, MatrixElement) and _is_gradient(inner := define(expr.parent)):
+        return _slope(derivative(inner, *args[1:]), by)
     if isinstance(expr, sp.Add):
         return _sum([_slope(term, by) for term in args], size)
     if isinstance(expr, sp.Mul | sp.Pow) and not size and (lifted := _lift_cases(expr, by)):
         return _slope_by_cases(lifted, by)
     if isinstance(expr, sp.Mul):
+        args = tuple(fitted(args))
         slopes = [(k, _slope(factor, by)) for k, factor in enumerate(args) if S.Zero not in args]
         return _sum(
             [_product([*args[:k], s, *args[k + 1 :]], size) for k, s in slopes if s != 0], size
@@ -99,32 +107,13 @@ def _slope(expr: Expr, by: Expr) -> Expr:
         if (rise := _slope(exponent, by)) is S.Zero:
             return mul(exponent, power(base, exponent - 1), _slope(base, by))
         return mul(expr, add(mul(rise, log(base)), over(mul(exponent, _slope(base, by)), base)))
-    return mul(_outer_slope(expr), _slope(args[-1], by))
+    if (outer := record(expr).slope) is None or any(_moves(arg, by) for arg in args[:-1]):
+        raise OutOfScope(f"there is no rule for the derivative of {expr}")
+    return mul(outer(*args), _slope(args[-1], by))
 
 
-def _outer_slope(expr: Expr) -> Expr:
-    x = expr.args[-1]
-    if isinstance(expr, sp.exp):
-        return expr
-    if isinstance(expr, sp.log):
-        return over(S.One, x)
-    if isinstance(expr, sp.gamma):
-        return mul(expr, sp.polygamma(0, x, evaluate=False))
-    if isinstance(expr, sp.polygamma):
-        return sp.polygamma(expr.args[0] + 1, x, evaluate=False)
-    if isinstance(expr, sp.erf):
-        return mul(2, power(S.Pi, -S.Half), exp(mul(-1, power(x, 2))))
-    if isinstance(expr, sp.sin):
-        return sp.cos(x, evaluate=False)
-    if isinstance(expr, sp.cos):
-        return mul(-1, sp.sin(x, evaluate=False))
-    if isinstance(expr, sp.besseli | sp.besselk) and expr.order.is_number:
-        following = expr.func(expr.order + 1, x, evaluate=False)
-        side = 1 if isinstance(expr, sp.besseli) else -1
-        return add(mul(side, following), over(mul(expr.order, expr), x))
-    if isinstance(expr, sp.atan):
-        return over(S.One, add(1, power(x, 2)))
-    raise OutOfScope(f"there is no rule for the derivative of {expr}")
+def _is_gradient(expr: Expr) -> bool:
+    return isinstance(expr, sp.Derivative) and any(shape(by) for by, _ in expr.variable_count)
 
 
 def _as_cases(expr: Expr) -> Expr:
@@ -147,8 +136,7 @@ def _lift_cases(expr: Expr, by: Expr) -> Cases | None:
 def _may_jump(node: Expr) -> bool:
     if isinstance(node, sp.Pow):  # 0**x is 1 at x = 0, and 0 beyond
         return not (node.exp.is_number or node.base.is_positive)
-    jumps = sp.Piecewise, sp.sign, sp.Heaviside, sp.KroneckerDelta, sp.Derivative, Cases
-    return isinstance(node, jumps)
+    return record(node).jumps or isinstance(node, sp.Derivative | Cases)
 
 
 def _slope_by_cases(expr: Cases, by: Expr) -> Expr:
@@ -167,9 +155,9 @@ def _matrix_slope(expr: Expr, by: Expr) -> Expr:
         return Unit(*expr.shape, by.i, by.j)
     if isinstance(expr, sp.ImmutableMatrix):
         return expr.applyfunc(lambda entry: sp.Derivative(entry, by))
-    matrix = expr.args[0]
+    matrix = as_matrix(expr.args[0])
     if isinstance(expr, sp.MatPow) and expr.exp in range(-20, 21) and expr.exp != -1:
-        step = matrix if expr.exp > 0 else sp.Inverse(matrix)
+        step = matrix if expr.exp > 0 else raw(sp.Inverse, matrix, S.NegativeOne)
         return _slope(raw(sp.MatMul, *[step] * abs(expr.exp)), by) if expr.exp else S.Zero
     if (inner := _slope(matrix, by)) is S.Zero:
         return inner
@@ -178,5 +166,7 @@ def _matrix_slope(expr: Expr, by: Expr) -> Expr:
     if isinstance(expr, MatrixElement | sp.Trace | sp.Transpose):
         return raw(type(expr), inner, *expr.args[1:])
     if isinstance(expr, sp.Determinant):  # Jacobi's formula, for an invertible matrix
-        return mul(expr, raw(sp.Trace, raw(sp.MatMul, sp.Inverse(matrix), inner)))
+        return mul(
+            expr, raw(sp.Trace, raw(sp.MatMul, raw(sp.Inverse, matrix, S.NegativeOne), inner))
+        )
     raise OutOfScope(f"there is no rule for the derivative of {expr}")

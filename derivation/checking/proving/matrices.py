@@ -7,11 +7,13 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from sympy import Add, S
+import sympy as sp
+from sympy import Add, Expr, S
 
 from ...expressions import ANY, NONNEGATIVE, POSITIVE, OutOfScope
-from . import functions
-from .algebra import Form, indices
+from .algebra import Family, Form, indices
+from .cases import delta
+from .powers import power
 from .scope import Scope
 from .signs import nonnegative, signs
 from .sums import total
@@ -37,6 +39,10 @@ class Letter:
             return self
         return replace(self, rows=self.columns, columns=self.rows, transposed=not self.transposed)
 
+    def __getitem__(self, place: tuple[Expr, ...]) -> Expr:
+        """An entry, for a message."""
+        return sp.IndexedBase(sp.Symbol(self.name))[place]
+
     @property
     def undone(self) -> "Matrix":
         """The matrix of which this letter is the inverse."""
@@ -44,6 +50,7 @@ class Letter:
         return transpose(self.inverts) if self.transposed else self.inverts
 
 
+DETERMINANT = Family("determinant", lambda letter: sp.Symbol(letter.label), rank=3)
 Word = tuple[Letter, ...]
 Matrix = dict[Word, Form]
 IDENTITY: Matrix = {(): S.One}
@@ -54,7 +61,7 @@ def _word_order(word: Word) -> tuple[int, list[tuple[str, bool]]]:
 
 
 def _name(word: Word) -> str:
-    return "*".join(letter.name + ".T" * letter.transposed for letter in word)
+    return "*".join(f"{letter.name}.T" if letter.transposed else letter.name for letter in word)
 
 
 def _written_out(matrix: Matrix, size: Form) -> list[Form]:
@@ -190,7 +197,7 @@ class Matrices:
             if self._square_letters(matrix, size) or scalar != 1:
                 split = [(x,) for x in word] if all(x.rows == size for x in word) else [word]
                 each = (self.determinant({p: S.One}, size, _name(p)) for p in split)
-                return scope.times(functions.power(scope, scalar, size), *each)
+                return scope.times(power(scope, scalar, size), *each)
             if len(word) == 1 and word[0].inverts:
                 return scope.power(self.determinant(word[0].inverts, size, word[0].label), -1)
         first, _, key = self._oriented(matrix)
@@ -202,7 +209,7 @@ class Matrices:
         sign = (POSITIVE if definite else NONNEGATIVE) if gram else ANY
         # The sign is part of the head, since it may hold in this scope alone.
         head = Letter("det", size, size, (key, sign), label=f"det({name})")
-        return scope.value(scope.atom("determinant", head=head, signs=sign))
+        return scope.value(scope.atom(DETERMINANT, head=head, signs=sign))
 
     def trace(self, matrix: Matrix, size: Form) -> Form:
         """tr(UV) = tr(VU), so each word may be turned to where it is shortest."""
@@ -224,7 +231,7 @@ class Matrices:
     def _word_entry(self, word: Word, row: Form, column: Form) -> Form:
         scope = self.scope
         if not word:
-            return functions.delta(scope, row - column)
+            return delta(scope, row - column)
         if len(word) > 1:
 
             def term(k: Form) -> Form:
@@ -238,4 +245,4 @@ class Matrices:
             letter, row, column = letter.T, column, row
         if letter.formula:
             return letter.formula(row, column)
-        return functions.entry(letter, letter.symmetric, scope, row, column)
+        return scope.entry(letter, letter.symmetric, row, column)

@@ -20,19 +20,21 @@ from ...expressions import (
     OutOfScope,
     Signs,
     declared_signs,
+    fitted,
+    raw,
     shape,
     walk,
 )
-from . import functions, sums
-from .algebra import Form, afford_number, is_integer
-from .definitions import Cases, define, minus
+from . import gammas, powers, products, sums
+from .algebra import SYMBOL, UNDEFINED, Form, afford_number, is_integer
+from .cases import cases, delta
 from .derivatives import Joint, Unit, derivative
-from .functions import delta
+from .functions import define, record
 from .matrices import IDENTITY, Letter, Matrices, Matrix, Word, combine, transpose
 from .scope import Scope
-from .signs import learn, of_power, of_product, of_repeated_sum, of_sum, signs
-from .spelling import condition_on
+from .signs import learn, of_power, of_product, of_repeated_product, of_repeated_sum, of_sum, signs
 from .tactics import prove
+from .trees import Cases, condition_on, minus
 
 
 @dataclass
@@ -44,6 +46,8 @@ class Reader:
     unmet: list[Basic] = field(default_factory=list)
     equations: list[tuple[Word, Matrix]] = field(default_factory=list)
     symmetric: set[Expr] = field(default_factory=set)
+    # Those unmet conditions that may fail though the expression has a value, as in an empty sum.
+    unneeded: list[Basic] = field(default_factory=list)
     forms: dict[Expr, Form] = field(default_factory=dict, init=False)
 
     def binding(self, symbol: Basic, value: Form) -> "Reader":
@@ -77,6 +81,10 @@ class Reader:
             if size != (1, 1):
                 raise OutOfScope(f"the matrix {expr} stands where a number is needed")
             return self.matrices.entry(self.matrix(expr), S.Zero, S.Zero)
+        if value := record(expr).value:
+            for part, wanted in record(expr).domain(*args):
+                self.require(part, wanted)
+            return value(scope, *map(self.form, args))
         match expr:
             case sp.Add():
                 return Add(*map(self.form, args))
@@ -84,41 +92,14 @@ class Reader:
                 return scope.times(*map(self.form, args))
             case sp.Pow():
                 return self._power(*args)
-            case sp.exp():
-                return functions.exp(scope, self.form(args[0]))
-            case sp.log():
-                self.require(args[0], POSITIVE)
-                return functions.log_abs(scope, self.form(args[0]))
             case sp.Abs():
                 self.signs(args[0])  # learns the sign of a sum of squares before it is expanded
-                return functions.magnitude(scope, self.form(args[0]))
-            case sp.gamma():
-                self.require(args[0], POSITIVE)
-                return functions.gamma(scope, self.form(args[0]))
-            case sp.polygamma() if args[0].is_Integer and args[0] >= 0:
-                self.require(args[1], POSITIVE)
-                return functions.polygamma(int(args[0]), scope, self.form(args[1]))
-            case sp.erf() | sp.atan():
-                return functions.increasing_odd(type(expr), scope, self.form(args[0]))
-            case sp.sin() | sp.cos():
-                return functions.wave(type(expr), scope, self.form(args[0]))
-            case sp.besseli() | sp.besselk():  # positive, for an order ≥ 0 and an argument > 0
-                self.require(args[0], NONNEGATIVE)
-                self.require(args[1], POSITIVE)
-                parts = map(self.form, args)
-                return functions.entry(expr.func, False, scope, *parts, signs=POSITIVE)
-            case sp.zeta() if len(args) == 1:  # a series of positive terms, for an argument > 1
-                self.require(minus(args[0], S.One), POSITIVE)
-                return functions.entry(sp.zeta, False, scope, self.form(args[0]), signs=POSITIVE)
+                return powers.magnitude(scope, self.form(args[0]))
             case sp.Sum() | sp.Product():
-                operation = sums.total if isinstance(expr, sp.Sum) else functions.product
-                low, high = self._range(args[1])
-                return operation(
-                    scope, low, high, lambda i: self.binding(args[1][0], i).form(args[0])
-                )
+                return self._over_range(expr)
             case Cases():
                 test = self.form(args[0])
-                return functions.cases(scope, test, args[1:], lambda s, x: self.knowing(s).form(x))
+                return cases(scope, test, args[1:], lambda s, x: self.knowing(s).form(x))
             case Joint():
                 for first, *others in args[1:]:
                     for other in others:
@@ -132,10 +113,10 @@ class Reader:
             case MatrixElement() | sp.Trace() | sp.Determinant():
                 return self._of_matrix(expr)
         if expr in (S.Pi, S.Exp1):
-            return functions.pi(scope) if expr is S.Pi else functions.exp(scope, S.One)
+            return gammas.pi(scope) if expr is S.Pi else powers.exp(scope, S.One)
         if expr in (S.NaN, S.ComplexInfinity):
             self.unmet.append(S.false)
-            return scope.atom("undefined")
+            return scope.atom(UNDEFINED)
         raise OutOfScope(f"there is no rule for {expr}")
 
     def _unknown(self, expr: Expr) -> Form:
@@ -143,9 +124,9 @@ class Reader:
             raise OutOfScope(f"the symbol {expr} is not a real number")
         traits: dict[str, Any] = {"signs": declared_signs(expr), "integer": bool(expr.is_integer)}
         if isinstance(expr, VARIABLES):
-            return self.scope.value(self.scope.atom("symbol", head=expr, **traits))
+            return self.scope.value(self.scope.atom(SYMBOL, head=expr, **traits))
         head, parts = (expr.base, expr.indices) if expr.is_Indexed else (expr.func, expr.args)
-        return functions.entry(head, False, self.scope, *map(self.form, parts), **traits)
+        return self.scope.entry(head, False, *map(self.form, parts), **traits)
 
     def _power(self, base: Expr, exponent: Expr) -> Form:
         """A power is real if base > 0; at 0 it needs exponent ≥ 0, and below 0 a whole exponent."""
@@ -157,9 +138,19 @@ class Reader:
             if allowed != ANY:
                 self.require(base, allowed)
         if not power.is_Rational and self.shows(base, POSITIVE):
-            logarithm = functions.log_abs(self.scope, self.form(base))
-            return functions.exp(self.scope, self.scope.times(power, logarithm))
-        return functions.power(self.scope, self.form(base), power)
+            logarithm = powers.log_abs(self.scope, self.form(base))
+            return powers.exp(self.scope, self.scope.times(power, logarithm))
+        return powers.power(self.scope, self.form(base), power)
+
+    def _over_range(self, expr: Expr) -> Form:
+        (body, limits), before = expr.args, len(self.unmet)
+        operation = sums.total if isinstance(expr, sp.Sum) else products.product
+        low, high = self._range(limits)
+        ranged = len(self.unmet) == before
+        form = operation(self.scope, low, high, lambda i: self.binding(limits[0], i).form(body))
+        if self.unmet[before:] and not (ranged and signs(self.scope, high - low + 1) == POSITIVE):
+            self.unneeded += self.unmet[before:]
+        return form
 
     def _range(self, limits: sp.Tuple) -> tuple[Form, Form]:
         if len(limits) != 3 or limits.has(S.Infinity, S.NegativeInfinity):
@@ -174,8 +165,8 @@ class Reader:
         """The signs that `expr` may have, read from the way it is written before it is expanded."""
         expr = define(expr)
         scope, args, found = self.scope, expr.args, ANY
-        if isinstance(expr, sp.exp | sp.gamma):
-            return POSITIVE
+        if (own := record(expr).signs) != ANY:
+            return own
         if isinstance(expr, sp.Abs):
             return frozenset(map(abs, self.signs(args[0])))
         if shape(expr) or isinstance(expr, sp.Trace):
@@ -197,14 +188,14 @@ class Reader:
             if isinstance(expr, sp.Sum):
                 found = of_repeated_sum(body, signs(scope, high - low + 1))
             else:
-                found = body | of_product([body, body]) | POSITIVE
-        if isinstance(expr, sp.Add | sp.Sum) and found != ANY:
+                found = of_repeated_product(body)
+        if isinstance(expr, sp.Add | sp.Sum | sp.Trace | sp.MatMul) and found != ANY:
             learn(scope, self.form(expr), found)
         return found if len(found) == 1 else found & signs(scope, self.form(expr)) or ANY
 
     def _gram_signs(self, product: Expr) -> Signs:
         """tr(c·AᵀA) is c times the sum of the squares of A's entries. A 1×1 is its own trace."""
-        parts = product.args if isinstance(product, sp.Mul) else ()
+        parts = _factors(product)
         factors = [self.matrix(part) for part in parts if shape(part)]
         if not factors or len(factors) % 2 or factors != list(map(transpose, reversed(factors))):
             return ANY
@@ -256,16 +247,17 @@ class Reader:
                         self._fit(count, wanted)
                 return combine(map(self.matrix, expr.args))
             case sp.Mul():
-                for left, right in pairwise(filter(None, map(shape, expr.args))):
+                factors = fitted(expr.args)
+                for left, right in pairwise(filter(None, map(shape, factors))):
                     self._fit(left[1], right[0])
-                return algebra.times(*map(self.matrix, expr.args))
+                return algebra.times(*map(self.matrix, factors))
             case sp.Transpose():
                 return algebra.reduce(transpose(self.matrix(expr.arg)))
             case sp.MatPow() if expr.exp.is_Integer:
                 self._fit(*size)
                 base = self.matrix(expr.base)
                 if expr.exp < 0:
-                    self.require(sp.Determinant(expr.base), NONZERO, Q.invertible(expr.base))
+                    self.require(raw(sp.Determinant, expr.base), NONZERO, Q.invertible(expr.base))
                     if rows == 1:
                         base = {(): self.scope.power(self.form(expr.base), -1)}
                     else:
@@ -304,6 +296,17 @@ class Reader:
                 r, c = sp.Dummy(integer=True), sp.Dummy(integer=True)
                 return self.binding(r, row).binding(c, column).form(derivative(expr, r, c))
         raise OutOfScope(f"there is no rule for {expr}")
+
+
+def _factors(product: Expr) -> list[Expr]:
+    """The factors of a matrix product, however it is bracketed."""
+    product = define(product)
+    if isinstance(product, sp.Transpose):
+        turned = reversed(_factors(product.arg))
+        return [raw(sp.Transpose, factor) if shape(factor) else factor for factor in turned]
+    if not isinstance(product, sp.Mul) or not shape(product):
+        return [product]
+    return [factor for part in fitted(product.args) for factor in _factors(part)]
 
 
 def places(scope: Scope, rows: Form, columns: Form) -> list[tuple[Form, Form]]:

@@ -1,6 +1,6 @@
 """A scope is the algebra together with what is known there; it rebuilds forms to match."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from itertools import product
@@ -9,7 +9,19 @@ from typing import Any
 from sympy import Add, Symbol
 
 from ...expressions import Signs
-from .algebra import Algebra, Atom, Form, atoms, indices, powers, reach, terms
+from .algebra import (
+    ENTRY,
+    INDEX,
+    Algebra,
+    Atom,
+    Form,
+    atoms,
+    indices,
+    nested_atoms,
+    order,
+    powers,
+    terms,
+)
 
 Renaming = dict[Atom, Form]
 
@@ -28,11 +40,14 @@ class Fact:
         if not self.for_all:
             yield {}
             return
-        heads = {atom.head for atom in reach(self.form) if atom.role == "entry"}
-        entries = [atom for atom in reach(target) if atom.role == "entry" and atom.head in heads]
+        heads = {atom.head for atom in nested_atoms(self.form) if atom.family is ENTRY}
+        entries = [
+            atom for atom in nested_atoms(target) if atom.family is ENTRY and atom.head in heads
+        ]
         free = indices(target)
         subscripts = {part: None for e in entries for part in e.parts if indices(part) <= free}
         for choice in product(subscripts, repeat=len(self.for_all)):
+            self.origin.spend(len(self.for_all) - 1)
             yield dict(zip(self.for_all, choice, strict=True))
 
 
@@ -43,7 +58,7 @@ class Scope(Algebra):
         # Each says that `fact.form`, which is one atom, equals the form beside it.
         self.solved: tuple[tuple[Fact, Form], ...] = ()
         # Places at which every range is split, where it provably passes through them.
-        self.cuts: tuple[Form, ...] = ()
+        self.split_points: tuple[Form, ...] = ()
         self.learned: dict[Form, Signs] = {}
         self.memo: dict[Any, Any] = {}
 
@@ -54,7 +69,7 @@ class Scope(Algebra):
 
     def fresh_index(self, *bounds: Form) -> Atom:
         """An integer, between `bounds` if there are any, about which nothing else is known."""
-        return self.atom("index", *bounds, head=Symbol(f"i{len(self.ledger.atoms)}"), integer=True)
+        return self.atom(INDEX, *bounds, head=Symbol(f"i{len(self.ledger.atoms)}"), integer=True)
 
     def bound_index(self, bounds: tuple[Form, ...], body: Form) -> Atom:
         """The first standard index that neither `body` nor any fact uses, so none is captured."""
@@ -62,12 +77,12 @@ class Scope(Algebra):
         used = indices(body, *bounds, *(f.form for f in facts), *(v for _, v in self.solved))
         taken = {index.head for index in used}
         number = next(k for k in range(len(taken) + 1) if k not in taken)
-        return self.atom("index", *bounds, head=number, integer=True)
+        return self.atom(INDEX, *bounds, head=number, integer=True)
 
     def value(self, atom: Atom) -> Form:
         """What the known equations make of `atom`."""
         for fact, replacement in self.solved:
-            if (fact.form.role, fact.form.head) == (atom.role, atom.head):
+            if (fact.form.family, fact.form.head) == (atom.family, atom.head):
                 for choice in fact.instances(atom):
                     if fact.origin.rebuild(fact.form, choice) == atom:
                         return self.rebuild(fact.origin.rebuild(replacement, choice))
@@ -92,17 +107,23 @@ class Scope(Algebra):
             return self.power(self.value(atom), exponent)
         key = (atom, exponent, renaming and tuple(renaming.items()))
         if key not in self.memo:
-            if atom.role in ("sum", "product", "cases"):
-                # These hold parts that mean something only inside them, so they rebuild those.
+            if atom.family.encloses:
                 self.memo[key] = self.power(atom.rule(self, atom, renaming), exponent)
             else:
                 parts = [self.rebuild(part, renaming) for part in atom.parts]
                 self.memo[key] = (
                     atom.rule(self, *parts, exponent)
-                    if atom.role in ("exp", "root")
+                    if atom.family.fractional
                     else self.power(atom.rule(self, *parts), exponent)
                 )
         return self.memo[key]
+
+    def entry(self, head: Hashable, symmetric: bool, *subscripts: Form, **traits: Any) -> Form:
+        def rule(scope: Scope, *parts: Form) -> Form:
+            return scope.entry(head, symmetric, *parts, **traits)
+
+        parts = sorted(subscripts, key=order) if symmetric else subscripts
+        return self.value(self.atom(ENTRY, *parts, head=head, rule=rule, **traits))
 
     def body(self, atom: Atom, index: Form, renaming: Renaming | None = None) -> Form:
         """The summand or factor of a sum or product, at `index`."""

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, reduce
 
-from sympy import Add, Rational, S, erf
+from sympy import Rational, S
 
 from ...expressions import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
-from .algebra import Atom, Form, atoms, coefficients, is_integer, powers, reach, terms
+from .algebra import INDEX, Atom, Form, atoms, coefficients, is_integer, nested_atoms, powers, terms
 from .scope import Fact, Scope
 
 DEPTH = 3
-_SOLVABLE = ("symbol", "entry", "index", "determinant", "sum")
 
 
 def of_product(parts: Iterable[Signs]) -> Signs:
@@ -38,6 +37,10 @@ def of_repeated_sum(body: Signs, count: Signs) -> Signs:
     return of_sum([body, body]) | (count & ZERO)
 
 
+def of_repeated_product(body: Signs) -> Signs:
+    return body | of_product([body, body]) | POSITIVE
+
+
 def signs(scope: Scope, form: Form, depth: int = DEPTH) -> Signs:
     """The signs that `form` may have. `depth` is how many facts may be chained."""
     if form.is_Rational:
@@ -46,7 +49,7 @@ def signs(scope: Scope, form: Form, depth: int = DEPTH) -> Signs:
     if key not in scope.memo:
         scope.spend(1)
         scope.memo[key] = ANY  # an argument that comes back to its own question learns nothing
-        for argument in _by_terms, _by_factors, _by_facts, _by_exponents, _by_square, _by_root:
+        for argument in _by_terms, _by_factors, _by_facts, _by_own_arguments, _by_square:
             scope.memo[key] &= argument(scope, form, depth)
             if len(scope.memo[key]) < 2:
                 break
@@ -69,7 +72,7 @@ def learn(scope: Scope, form: Form, known: Signs) -> None:
 
 def _by_terms(scope: Scope, form: Form, depth: int) -> Signs:
     if isinstance(form, Atom):
-        return form.signs if len(form.signs) == 1 else form.signs & _by_role(scope, form)
+        return form.signs if len(form.signs) == 1 else form.signs & _by_family(scope, form)
     return of_sum(_of_term(scope, term) for term in terms(form))
 
 
@@ -78,25 +81,10 @@ def _of_term(scope: Scope, term: Form) -> Signs:
     return of_product([signs(scope, number), *(of_power(signs(scope, a), e) for a, e in rest)])
 
 
-def _by_role(scope: Scope, atom: Atom) -> Signs:
-    if atom.role in ("reciprocal", "odd"):
+def _by_family(scope: Scope, atom: Atom) -> Signs:
+    if atom.family.keeps_sign:
         return signs(scope, atom.parts[0])
-    if atom.role in ("abs", "root"):
-        return frozenset(map(abs, signs(scope, atom.parts[0])))
-    if atom.role == "log" and len(sign := signs(scope, atom.parts[0]) - ZERO) == 1:
-        return signs(scope, min(sign) * atom.parts[0] - 1)
-    if atom.role == "power" and nonnegative(scope, atom.parts[0]):
-        return NONNEGATIVE
-    if atom.role == "cases":
-        test = signs(scope, atom.parts[0])
-        return frozenset().union(*(signs(scope, atom.parts[sign + 2]) for sign in test))
-    if atom.role in ("sum", "product"):
-        low, high = atom.parts[0].parts
-        body = signs(scope, scope.body(atom, scope.fresh_index(low, high)))
-        if atom.role == "product":
-            return body | of_product([body, body]) | POSITIVE
-        return of_repeated_sum(body, signs(scope, high - low + 1))
-    return ANY
+    return atom.family.signs(scope, atom) if atom.family.signs else ANY
 
 
 def _by_factors(scope: Scope, form: Form, depth: int) -> Signs:
@@ -144,37 +132,20 @@ def facts_about(scope: Scope, form: Form) -> Iterator[tuple[Form, Signs]]:
         for choice in fact.instances(form):
             yield fact.origin.rebuild(fact.form, choice), fact.signs
     for atom in atoms(form):
-        if atom.role == "index" and atom.parts:
+        if atom.family is INDEX and atom.parts:
             yield atom - atom.parts[0], NONNEGATIVE
             # In an empty range both bounds cannot hold, and anything would follow from them.
             empty = not nonnegative(scope, atom.parts[1] - atom.parts[0])
             yield atom.parts[1] + int(empty) - atom, NONNEGATIVE
         elif atom.integer and atom.signs == POSITIVE:
             yield atom - 1, NONNEGATIVE
-        elif atom.role == "pi":
-            yield atom - 3, POSITIVE
-            yield Rational(22, 7) - atom, POSITIVE
-        elif atom.role == "odd" and atom.head is erf:
-            yield 1 - atom, POSITIVE
-            yield 1 + atom, POSITIVE
-        elif atom.role == "wave":
-            yield 1 - atom, NONNEGATIVE
-            yield 1 + atom, NONNEGATIVE
-        elif atom.role == "abs" and form.is_Add:
-            yield atom - atom.parts[0], NONNEGATIVE
-            yield atom + atom.parts[0], NONNEGATIVE
-        elif atom.role == "exp" and atom in terms(form):
-            yield atom - 1 - atom.parts[0], NONNEGATIVE
-        elif atom.role == "log" and form.is_Add and nonnegative(scope, atom.parts[0]):
-            yield atom.parts[0] - 1 - atom, NONNEGATIVE
+        elif atom.family.facts:
+            yield from atom.family.facts(scope, atom, form)
 
 
-def _by_exponents(scope: Scope, form: Form, depth: int) -> Signs:
-    """exp is increasing, so exp(u) − exp(v) has the sign of u − v."""
-    split = [powers(term) for term in terms(form)]
-    if sorted(c for c, _ in split) != [-1, 1] or any(a.role != "exp" for a in atoms(form)):
-        return ANY
-    return signs(scope, Add(*(c * e * a.parts[0] for c, rest in split for a, e in rest)))
+def _by_own_arguments(scope: Scope, form: Form, depth: int) -> Signs:
+    arguments = (a.family.settles(scope, a, form, depth) for a in atoms(form) if a.family.settles)
+    return next((found for found in arguments if found != ANY), ANY)
 
 
 def _by_square(scope: Scope, form: Form, depth: int) -> Signs:
@@ -186,16 +157,6 @@ def _by_square(scope: Scope, form: Form, depth: int) -> Signs:
             if len(lead := signs(scope, a)) == 1 and lead != ZERO:
                 rest = c - scope.times(b, b, scope.power(4 * a, -1))
                 return of_sum([lead | ZERO, signs(scope, rest)])
-    return ANY
-
-
-def _by_root(scope: Scope, form: Form, depth: int) -> Signs:
-    """a + b·√r has the sign of its larger term. Where b²r = a², it has that sign or is zero."""
-    for atom in atoms(form) if len(terms(form)) <= 6 and depth == DEPTH else ():
-        if atom.role == "root" and (by_power := coefficients(form, atom)).keys() == {0, S.Half}:
-            a, b = by_power[0], by_power[S.Half]
-            gap = signs(scope, scope.times(b, b, atom.parts[0]) - scope.times(a, a))
-            return ANY if gap >= NONZERO else signs(scope, a if -1 in gap else b) | (gap & ZERO)
     return ANY
 
 
@@ -218,11 +179,9 @@ def _assume(scope: Scope, form: Form, wanted: Signs, for_all: tuple[Atom, ...]) 
         new += [Fact(f, NONZERO, scope, for_all) for f, _ in scope.factor(form)[1] if f != form]
         if len(wanted) == 1 and is_integer(form):
             new.append(Fact(min(wanted) * form - 1, NONNEGATIVE, scope, for_all))
-    for atom in (atom for atom in atoms(form) if atom.role == "abs" and len(wanted - ZERO) == 1):
-        weight = coefficients(form, atom).get(1, S.Zero)  # |u| < a gives u < a and −u < a
-        if weight.is_Rational and signs(scope, -weight) == wanted - ZERO:
-            each = (form + weight * (side * atom.parts[0] - atom) for side in (1, -1))
-            new += [Fact(bound, wanted, scope, for_all) for bound in each]
+    for atom in atoms(form):
+        implied = atom.family.implies(scope, atom, form, wanted) if atom.family.implies else ()
+        new += [Fact(bound, wanted, scope, for_all) for bound in implied]
     inner = scope.child(facts=(*scope.facts, *new))
     if wanted == ZERO and (solution := _solve(scope, form, bool(for_all))):
         atom, value = solution
@@ -231,20 +190,24 @@ def _assume(scope: Scope, form: Form, wanted: Signs, for_all: tuple[Atom, ...]) 
         kept = [*scope.facts, Fact(value, signs(scope, atom), scope, for_all)]
         facts = [replace(fact, form=plain.rebuild(fact.form)) for fact in kept if fact.signs != ANY]
         inner = scope.child(facts=tuple(facts), solved=solved)
-    changed = set(reach(form))
-    affected = (f for f in inner.facts if f not in scope.facts or changed & set(reach(f.form)))
+    changed = set(nested_atoms(form))
+    affected = (
+        f for f in inner.facts if f not in scope.facts or changed & set(nested_atoms(f.form))
+    )
     return inner if all(f.for_all or signs(inner, f.form) & f.signs for f in affected) else None
 
 
 def _solve(scope: Scope, form: Form, general: bool) -> tuple[Atom, Form] | None:
     """Solve form = 0 for an atom that stands in it once, with a coefficient that is not zero."""
-    candidates = [atom for atom in atoms(form) if atom.role in _SOLVABLE]
-    for atom in sorted(candidates, key=lambda a: (a.integer, _SOLVABLE.index(a.role), -a.serial)):
+    candidates = [atom for atom in atoms(form) if atom.family.rank is not None]
+    for atom in sorted(candidates, key=lambda a: (a.integer, a.family.rank, -a.serial)):
         by_power = coefficients(form, atom)
         if by_power.keys() <= {0, 1} and signs(scope, by_power[1]) <= NONZERO:
             value = -scope.times(by_power.get(0, S.Zero), scope.power(by_power[1], -1))
-            twins = [a for a in reach(value) if (a.role, a.head) == (atom.role, atom.head)]
+            twins = [
+                a for a in nested_atoms(value) if (a.family, a.head) == (atom.family, atom.head)
+            ]
             circular = twins and (general or atom in twins)
-            if not circular and not (general and atom.role not in ("entry", "sum")):
+            if not circular and (atom.family.general or not general):
                 return atom, value
     return None

@@ -2,20 +2,35 @@
 
 from collections.abc import Callable, Iterator
 
+import sympy as sp
 from sympy import Add, Mul, S, bernoulli, binomial
 
-from .algebra import Atom, Form, coefficients, indices, is_integer, order, powers, reach, terms
+from ...expressions import Signs, raw
+from .algebra import (
+    ENTRY,
+    Atom,
+    Family,
+    Form,
+    coefficients,
+    indices,
+    is_integer,
+    nested_atoms,
+    order,
+    powers,
+    terms,
+)
+from .cases import is_delta
 from .scope import Renaming, Scope
-from .signs import nonnegative
+from .signs import nonnegative, of_repeated_sum, signs
 
 WRITTEN_OUT = 24
 Body = Callable[[Form], Form]
 
 
 def pieces(scope: Scope, low: Form, high: Form) -> Iterator[tuple[Form, Form]]:
-    """The range in parts: split at each cut that lies within it, and short ones term by term."""
+    """The range in parts: divided at each split point within it, and short ones term by term."""
     ranges = [(low, high)]
-    for cut in scope.cuts:
+    for cut in scope.split_points:
         for place, (a, b) in enumerate(ranges):
             if cut not in (a - 1, b) and nonnegative(scope, cut - a + 1, b - cut):
                 ranges[place : place + 1] = [(a, cut), (cut + 1, b)]
@@ -60,7 +75,7 @@ def flatten(
     """Write inner sums as further indices. Their ranges must not depend on the outer ones."""
     for term in terms(form):
         for atom, exponent in powers(term)[1]:
-            if atom.role == "sum" and exponent > 0 and atom.indices.intersection(over):
+            if atom.family is SUM and exponent > 0 and atom.indices.intersection(over):
                 bounds = atom.parts[0].parts
                 if not indices(*bounds).intersection(over):
                     index = scope.fresh_index(*bounds)
@@ -83,21 +98,17 @@ def nest(scope: Scope, term: Form, over: tuple[Atom, ...]) -> Form:
                 others = tuple(other for other in over if other != index)
                 inner = _close(scope, term, index)
                 candidates.append(Add(*(nest(scope, part, others) for part in terms(inner))))
-        scope.memo[term, over] = min(candidates, key=lambda form: (len(reach(form)), order(form)))
+        scope.memo[term, over] = min(
+            candidates, key=lambda form: (len(nested_atoms(form)), order(form))
+        )
     return scope.memo[term, over]
 
 
 def _rank(term: Form, index: Atom) -> tuple[bool, int, list[tuple[str, str]]]:
     """Innermost goes an index that a Kronecker delta settles, or else the least used."""
     users = [atom for atom, _ in powers(term)[1] if index in atom.indices]
-    heads = sorted(
-        (a.role, getattr(a.head, "name", "") if a.role == "entry" else "") for a in users
-    )
+    heads = sorted((a.family.name, a.head.name if a.family is ENTRY else "") for a in users)
     return not any(map(is_delta, users)), len(users), heads
-
-
-def is_delta(atom: Atom) -> bool:
-    return atom.role == "cases" and atom.parts[1:] == (0, 1, 0)
 
 
 def _offset(form: Form, index: Atom) -> tuple[Form, Form] | None:
@@ -127,10 +138,12 @@ def _close(scope: Scope, term: Form, index: Atom) -> Form:
             margins = place - low, high - place
             if is_integer(place) and nonnegative(scope, *margins):
                 return scope.rebuild(term / atom**exponent, {index: place})
-            scope.ledger.wishes += [m for m in margins if not nonnegative(scope, m)]
+            scope.ledger.missed_signs += [m for m in margins if not nonnegative(scope, m)]
 
     # Shift or reverse the range by a whole number, so that the lowest subscript is the index.
-    subscripts = [part for atom in reach(body) if atom.role == "entry" for part in atom.parts]
+    subscripts = [
+        part for atom in nested_atoms(body) if atom.family is ENTRY for part in atom.parts
+    ]
     lines = [line for part in subscripts if (line := _offset(part, index))]
     lines = [(s, c) for s, c in lines if is_integer(c) and not indices(c)]
     if lines:
@@ -144,7 +157,7 @@ def _close(scope: Scope, term: Form, index: Atom) -> Form:
     closed = []
     for part in terms(scope.rebuild(body, {index: bound})):
         number, rest = part.as_coeff_Mul()
-        closed.append(number * scope.value(scope.atom("sum", bound, rest, rule=again(total))))
+        closed.append(number * scope.value(scope.atom(SUM, bound, rest, rule=again(total))))
     return scope.times(outside, Add(*closed))
 
 
@@ -157,3 +170,23 @@ def _power_sum(scope: Scope, degree: int, top: Form) -> Form:
     """A polynomial F with F(i) − F(i − 1) = i**degree (Faulhaber's formula)."""
     weights = (binomial(degree + 1, k) * bernoulli(k) / (degree + 1) for k in range(degree + 1))
     return Add(*(w * scope.power(top, degree + 1 - k) for k, w in enumerate(weights)))
+
+
+def signs_of_body(scope: Scope, atom: Atom) -> Signs:
+    return signs(scope, scope.body(atom, scope.fresh_index(*atom.parts[0].parts)))
+
+
+def _signs_of_sum(scope: Scope, atom: Atom) -> Signs:
+    low, high = atom.parts[0].parts
+    return of_repeated_sum(signs_of_body(scope, atom), signs(scope, high - low + 1))
+
+
+SUM = Family(
+    "sum",
+    lambda _, *parts: raw(sp.Sum, *parts),
+    signs=_signs_of_sum,
+    binds=True,
+    encloses=True,
+    rank=4,
+    general=True,
+)

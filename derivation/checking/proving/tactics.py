@@ -6,13 +6,26 @@ from itertools import chain
 from sympy import Add, Dummy, Mul, S
 
 from ...expressions import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
-from .algebra import Atom, Form, atoms, coefficients, indices, powers, reach, terms
-from .functions import exp, log_abs
+from .algebra import (
+    INDEX,
+    RECIPROCAL,
+    SYMBOL,
+    Atom,
+    Form,
+    atoms,
+    coefficients,
+    family_of,
+    indices,
+    nested_atoms,
+    powers,
+    terms,
+)
+from .cases import CASES
+from .powers import EXP, LOG, exp, log_abs
+from .products import PRODUCT
 from .scope import Fact, Scope
 from .signs import assume, facts_about, of_product, signs
-from .sums import flatten, nest
-
-_BY_CASES = ("abs", "cases", "power")
+from .sums import SUM, flatten, nest
 
 
 def prove(scope: Scope, form: Form, wanted: Signs) -> bool:
@@ -31,15 +44,15 @@ def _has_equations(scope: Scope) -> bool:
 
 
 def _ranges(candidates: list[Atom]) -> list[tuple[Form, ...]]:
-    return list(dict.fromkeys(a.parts[0].parts for a in candidates if a.role in ("sum", "product")))
+    return list(dict.fromkeys(a.parts[0].parts for a in candidates if a.family.binds))
 
 
-def _by_cutting_ranges(scope: Scope, form: Form, wanted: Signs) -> bool:
+def _by_splitting_ranges(scope: Scope, form: Form, wanted: Signs) -> bool:
     """Split each range where another ends. Ranges only shrink, so no new term need be defined."""
-    ranges = [bounds for bounds in _ranges(reach(form)) if not indices(*bounds)]
-    if scope.cuts or len(ranges) < 2:
+    ranges = [bounds for bounds in _ranges(nested_atoms(form)) if not indices(*bounds)]
+    if scope.split_points or len(ranges) < 2:
         return False
-    inner = scope.child(cuts=tuple(dict.fromkeys(e for a, b in ranges for e in (a - 1, b))))
+    inner = scope.child(split_points=tuple(dict.fromkeys(e for a, b in ranges for e in (a - 1, b))))
     cut = inner.rebuild(form)
     return cut != form and prove(inner, cut, wanted)
 
@@ -48,21 +61,21 @@ def _by_logarithms(scope: Scope, form: Form, wanted: Signs) -> bool:
     """For a, b > 0, the sign of a − b is that of log a − log b."""
     groups: dict[Form, Form] = {}
     for term in terms(form):
-        growth = Mul(*(a**e for a, e in powers(term)[1] if a.role in ("exp", "product")))
+        growth = Mul(*(a**e for a, e in powers(term)[1] if a.family in (EXP, PRODUCT)))
         groups[growth] = groups.get(growth, S.Zero) + term
     sides = {signs(scope, part): part for part in groups.values()} if len(groups) == 2 else {}
     if sides.keys() != {POSITIVE, NEGATIVE}:
         return False
     difference = log_abs(scope, sides[POSITIVE]) - log_abs(scope, sides[NEGATIVE])
-    simpler = sum(a.role == "exp" for a in reach(difference)) < sum(
-        a.role == "exp" for a in reach(form)
+    simpler = sum(a.family is EXP for a in nested_atoms(difference)) < sum(
+        a.family is EXP for a in nested_atoms(form)
     )
     return (simpler or not atoms(difference)) and prove(scope, difference, wanted)
 
 
 def _by_tangents(scope: Scope, form: Form, wanted: Signs) -> bool:
     """Gather the logarithms as w·log u. Remove them by exp, or by log u ≤ u − 1 for u > 0."""
-    logs = [atom for atom in atoms(form) if atom.role == "log"]
+    logs = [atom for atom in atoms(form) if atom.family is LOG]
     weights = [coefficients(form, atom).get(1, S.Zero) for atom in logs]
     if wanted >= NONZERO or wanted == ZERO or not logs or not all(weights):
         return False
@@ -84,12 +97,12 @@ def _by_tangents(scope: Scope, form: Form, wanted: Signs) -> bool:
 
 def _is_rough(atom: Atom) -> bool:
     """Whether a sum can be written in other ways that the normal form does not identify."""
-    return any(a.indices and a.role in ("reciprocal", *_BY_CASES) for a in atom.reach)
+    return any(a.indices and (a.family is RECIPROCAL or a.family.branches) for a in atom.nested)
 
 
 def _by_merging_sums(scope: Scope, form: Form, wanted: Signs) -> bool:
     """Write the form as one sum. If each term has a sign, so has the sum, unless it is empty."""
-    sums = [atom for atom in atoms(form) if atom.role == "sum"]
+    sums = [atom for atom in atoms(form) if atom.family is SUM]
     rough = [atom for atom in sums if _is_rough(atom)]
     everything = wanted != ZERO or _has_equations(scope)
     for low, high in _ranges(sums if everything else rough):
@@ -125,17 +138,17 @@ def _summand(scope: Scope, term: Form, index: Atom, eligible: list[Atom]) -> For
 def _tests(form: Form) -> Iterator[Form]:
     """Forms whose signs select a branch, innermost first. All are defined wherever `form` is."""
     for atom in atoms(form):
-        if atom.role not in ("sum", "product", "index"):
-            for part in atom.parts[:1] if atom.role == "cases" else atom.parts:
+        if not atom.family.binds and atom.family is not INDEX:
+            for part in atom.parts[:1] if atom.family.encloses else atom.parts:
                 yield from _tests(part)
-        if atom.role in _BY_CASES:
+        if atom.family.branches:
             yield atom.parts[0]
 
 
 def _by_cases(scope: Scope, form: Form, wanted: Signs) -> bool:
     """A real number is negative, zero or positive."""
     facts = (fact.form for fact in scope.facts if not fact.for_all)
-    stated = (fact for fact in facts if isinstance(fact, Atom) and fact.role == "cases")
+    stated = (fact for fact in facts if family_of(fact) is CASES)
     for test in chain(_tests(form), *map(_tests, stated)):
         if len(signs(scope, test)) > 1:
             inners = (assume(scope, test, sign) for sign in (POSITIVE, NEGATIVE, ZERO))
@@ -157,12 +170,12 @@ def _by_alternatives(scope: Scope, form: Form, wanted: Signs) -> bool:
 
 def _by_induction(scope: Scope, form: Form, wanted: Signs) -> bool:
     """F(n) = 0 if F(least) = 0 and F(m + 1) = F(m). Nothing but its sign may be known of n."""
-    if wanted != ZERO or scope.cuts or scope.solved or indices(form):
+    if wanted != ZERO or scope.split_points or scope.solved or indices(form):
         return False
-    constrained = {atom for fact in scope.facts for atom in reach(fact.form)}
-    for n in atoms(*(high for _, high in _ranges(reach(form)))):
-        if n.role == "symbol" and n.integer and n.signs <= NONNEGATIVE and n not in constrained:
-            m = scope.atom("symbol", head=Dummy(), signs=n.signs, integer=True)
+    constrained = {atom for fact in scope.facts for atom in nested_atoms(fact.form)}
+    for n in atoms(*(high for _, high in _ranges(nested_atoms(form)))):
+        if n.family is SYMBOL and n.integer and n.signs <= NONNEGATIVE and n not in constrained:
+            m = scope.atom(SYMBOL, head=Dummy(), signs=n.signs, integer=True)
             values = S(min(n.signs)), m, m + 1
             at = [scope.child(solved=((Fact(n, ANY, scope), value),)) for value in values]
             first, this, following = (inner.rebuild(form) for inner in at)
@@ -172,7 +185,7 @@ def _by_induction(scope: Scope, form: Form, wanted: Signs) -> bool:
 
 
 _TACTICS = (
-    _by_cutting_ranges,
+    _by_splitting_ranges,
     _by_logarithms,
     _by_tangents,
     _by_merging_sums,

@@ -61,7 +61,9 @@ class Arithmetic:
 
     def middle(self, x: Number) -> Fraction:
         """A fraction near `x`, of no more digits than the precision."""
-        return Fraction(*to_rational(self.modest(x).mid._mpi_[0]))
+        centre = self.modest(x).mid._mpi_[0]
+        negligible = self.floats.mag(self.floats.make_mpf(centre)) < -4 * self.intervals.prec
+        return Fraction(0) if negligible else Fraction(*to_rational(centre))
 
     def add(self, *values: Number) -> Number:
         top, bottom, rough = 0, 1, []

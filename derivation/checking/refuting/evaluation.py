@@ -1,6 +1,6 @@
 """The value of an expression at a point, straight from what each node means."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
@@ -11,12 +11,21 @@ from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ...expressions import RELATIONS, VARIABLES, Shorthand, children
+from ...expressions import (
+    ONE_BY_ONE,
+    RELATIONS,
+    VARIABLES,
+    Shorthand,
+    children,
+    entry_of_derivative,
+    fitted,
+    shape,
+)
 from .arithmetic import Arithmetic, Number, Rows, Undefined, Unknown, sign, whole
+from .functions import value_of
 
 MAX_TERMS = 2_000
 MAX_ORDER = 3
-ONE = Fraction(1)
 # A variable with its subscripts, such as (x, 1, 2). A plain symbol has none.
 Slot = tuple[Basic, *tuple[Fraction | int, ...]]
 Value = Number | Rows
@@ -118,7 +127,7 @@ class Evaluator:
             case sp.Add():
                 return each(math.add, *map(self.value, args))
             case sp.Mul():
-                return self._product([self.value(arg) for arg in args])
+                return self._product([self.value(arg) for arg in fitted(args)])
             case sp.Pow():
                 return math.power(*map(self.number, args))
             case sp.Sum() | sp.Product():
@@ -131,7 +140,7 @@ class Evaluator:
                 raise Undefined
             # An unknown function's values are drawn one by one, so they have no slope.
             case sp.Derivative() if order(expr) <= MAX_ORDER and not expr.has(AppliedUndef):
-                return self._derivative(expr.expr, expr.variables)
+                return self._derivative_of_any_shape(expr)
             case sp.Subs() if all(isinstance(v, sp.Symbol | sp.Indexed) for v in expr.variables):
                 inner = self
                 for variable, value in zip(expr.variables, expr.point, strict=True):
@@ -140,7 +149,7 @@ class Evaluator:
             case sp.MatrixExpr() | MatrixElement() | sp.Trace() | sp.Determinant():
                 return self._matrix(expr)
             case sp.Function() | sp.Max() | sp.Min() | sp.UnevaluatedExpr():
-                return self._function(type(expr).__name__, *map(self.number, args))
+                return value_of(math, type(expr), *map(self.number, args))
         if expr in (S.Pi, S.Exp1):
             return +(math.intervals.pi if expr is S.Pi else math.intervals.e)
         raise Undefined if expr in (S.NaN, S.ComplexInfinity) else Unknown
@@ -174,66 +183,35 @@ class Evaluator:
         if isinstance(condition, Relational):
             difference = self.math.add(self.number(condition.lhs), -self.number(condition.rhs))
             return sign(difference) in RELATIONS[condition.rel_op]
-        if isinstance(condition, sp.And | sp.Or | sp.Not | sp.ITE):
-            return bool(condition.func(*map(self.truth, condition.args)))
+        if isinstance(condition, sp.And | sp.Or):
+            return self._any_is(isinstance(condition, sp.Or), condition.args)
+        if isinstance(condition, sp.Not):
+            return not self.truth(condition.args[0])
+        if isinstance(condition, sp.ITE):
+            return self.truth(condition.args[1 if self.truth(condition.args[0]) else 2])
         if condition not in (S.true, S.false):
             raise Unknown
         return bool(condition)
 
-    def _function(self, name: str, x: Number, *more: Number) -> Number:
-        math = self.math
-        add, divide, gamma = math.add, math.divide, math.gamma
-        match name:
-            case "exp" | "gamma" | "log":
-                return divide(getattr(math, name)(x), *map(math.log, more))
-            case "Abs":
-                return abs(x)
-            case "sign":
-                return Fraction(sign(x))
-            case "Heaviside":
-                return (Fraction(0), *(more or [ONE / 2]), ONE)[sign(x) + 1]
-            case "KroneckerDelta":
-                return Fraction(sign(add(x, -more[0])) == 0)
-            case "Max" | "Min":
-                side = 1 if name == "Max" else -1
-                return reduce(lambda a, b: a if sign(add(a, -b)) == side else b, more, x)
-            case "factorial":
-                return gamma(add(x, ONE))
-            case "loggamma":
-                return math.log(gamma(x))
-            case "beta":
-                return divide(math.multiply(gamma(x), gamma(more[0])), gamma(add(x, more[0])))
-            case "binomial" | "RisingFactorial":
-                (k,) = more
-                top, low = (add(x, ONE), add(x, -k, ONE)) if name == "binomial" else (add(x, k), x)
-                if min(sign(top), sign(low), sign(add(k, ONE))) <= 0:
-                    raise Unknown  # SymPy gives these a value by conventions of its own
-                return divide(gamma(top), gamma(low), *[gamma(add(k, ONE))] * (name == "binomial"))
-            case "polygamma" if sign(more[0]) > 0 and 0 <= whole(x) <= 20:
-                return math.monotone("psi", more[0], whole(x))
-            case "cosh" | "sech":
-                value = math.monotone("cosh", abs(x))
-                return value if name == "cosh" else divide(ONE, value)
-            case "coth" | "csch":
-                return divide(ONE, self._function("tanh" if name == "coth" else "sinh", x))
-            case "sinh" | "tanh" | "asinh" | "atanh" | "atan" | "erf":
-                return x if isinstance(x, Fraction) and not x else math.monotone(name, x)
-            case "acosh" | "erfc":
-                return math.monotone(name, x)
-            case "besseli" | "besselk" if (
-                isinstance(x, Fraction) and 0 <= x < 50 and sign(more[0]) > 0
-            ):
-                return math.monotone(name, more[0], math.floats.mpf(x.numerator) / x.denominator)
-            case "zeta" if not more and sign(add(x, -ONE)) > 0:
-                return math.monotone(name, x)
-            case "sin" | "cos":
-                return getattr(math.intervals, name)(math.modest(x))
-            case "re" | "conjugate" | "UnevaluatedExpr":
-                return x
-        raise Unknown
+    def _any_is(self, decisive: bool, conditions: Sequence[Basic]) -> bool:
+        """One false part settles an "and", though another has no value: a > 0 and √a > 1."""
+        undefined = False
+        for condition in conditions:
+            try:
+                if self.truth(condition) == decisive:
+                    return decisive
+            except Undefined:
+                undefined = True
+        if undefined:
+            raise Undefined
+        return not decisive
+
+    def rows(self, expr: Expr) -> Rows:
+        value = self.value(expr)
+        return value if isinstance(value, list) else [[value]]
 
     def _table(self, expr: Expr, entry: Callable[[int, int], Number]) -> Rows:
-        rows, columns = (whole(self.number(S(count))) for count in expr.shape)
+        rows, columns = (whole(self.number(count)) for count in shape(expr) or ONE_BY_ONE)
         self._count(rows * columns // 4 if min(rows, columns) > 0 else -1)
         return [[entry(r, c) for c in range(columns)] for r in range(rows)]
 
@@ -251,7 +229,7 @@ class Evaluator:
             case sp.HadamardProduct():
                 return each(math.multiply, *map(self.value, expr.args))
             case sp.MatPow():
-                rows, times = _square(self.value(expr.base)), whole(self.number(expr.exp))
+                rows, times = _square(self.rows(expr.base)), whole(self.number(expr.exp))
                 size = len(rows)
                 if times < 0:
                     wide = [row + unit for row, unit in zip(rows, _identity(size), strict=True)]
@@ -262,7 +240,7 @@ class Evaluator:
                 self._count(abs(times) * size)
                 return reduce(math.matrix_product, [rows] * abs(times) or [_identity(size)])
             case MatrixElement() | sp.Transpose() | sp.Trace() | sp.Determinant() | sp.DiagMatrix():
-                return self._of_rows(expr, self.value(expr.args[0]))
+                return self._of_rows(expr, self.rows(expr.args[0]))
         raise Unknown
 
     def _of_rows(self, expr: Expr, rows: Rows) -> Value:
@@ -279,19 +257,21 @@ class Evaluator:
             raise Undefined
         return rows[row][column]
 
-    def _derivative(self, expr: Expr, variables: tuple[Expr, ...]) -> Value:
+    def _derivative_of_any_shape(self, node: sp.Derivative) -> Value:
+        if not any(map(shape, node.variables)):
+            return self._derivative(node.expr, node.variables)
+        return self._table(
+            node, lambda r, c: self._derivative(*entry_of_derivative(node, S(r), S(c)))
+        )
+
+    def _derivative(self, expr: Expr, variables: Sequence[Expr]) -> Value:
         if not variables:
             return self.value(expr)
         *inner, by = variables
-
-        def slope(slot: Slot) -> Value:
-            return self._slope(slot, lambda moved: moved._derivative(expr, tuple(inner)))
-
-        if isinstance(by, sp.MatrixSymbol):
-            return self._table(by, lambda r, c: flat(slope((by, r, c)))[0])
-        if by.is_integer or not isinstance(by, sp.Symbol | sp.Indexed | MatrixElement):
+        is_entry = isinstance(by, MatrixElement) and by.parent.is_symbol
+        if by.is_integer or not (is_entry or isinstance(by, sp.Symbol | sp.Indexed)):
             raise Unknown
-        return slope(self.slot(by))
+        return self._slope(self.slot(by), lambda moved: moved._derivative(expr, inner))
 
     def _slope(self, slot: Slot, function: Callable[["Evaluator"], Value]) -> Value:
         """Enclose a derivative by difference quotients: from both sides, at two step sizes."""
@@ -310,9 +290,12 @@ class Evaluator:
             pairs = zip(others, steps, strict=True)
             slopes = [math.interval(math.multiply(math.add(x, -centre), 1 / h)) for x, h in pairs]
             coarse, fine = abs(slopes[0] - slopes[1]), abs(slopes[2] - slopes[3])
-            if fine.a > 0 and fine.a * 100 >= coarse.b * 99:
+            close = math.intervals.mpf(2) ** -(bits // 4)
+            if fine.a > 0 and fine.a >= (coarse * (1 - close)).b:
                 raise Undefined  # the two sides do not close in on each other: a kink or a jump
             spread = max(abs(slope - slopes[2]).b for slope in slopes)
+            if spread > (close * (1 + abs(slopes[2]))).b:
+                raise Unknown  # the quotients have not settled, as for |x|**1.001 at 0
             return slopes[2] + math.intervals.mpf([-16, 16]) * spread
 
         return each(enclose, here, *there)

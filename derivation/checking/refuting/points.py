@@ -16,6 +16,7 @@ from .arithmetic import Arithmetic, Number, Undefined, Unknown, possible_signs, 
 from .evaluation import Evaluator, Heads, Slot, each, flat
 
 REPAIRS = 24
+MAX_CASES = 500
 SIMPLE = [Fraction(x) for x in (0, 1, 2, -1, 3, -2, "1/2")]
 ORDINARY = [Fraction(x) for x in (2, 3, 5, 4, -2, -3, -1)]
 ORDINARY += [Fraction(x) for x in ("1/2", "1/3", "3/2", "2/3", "1/4", "-1/2", "-5/2")]
@@ -46,23 +47,27 @@ def allows(variable: Basic, value: Number) -> bool:
 
 def _cases(hypotheses: tuple[Comparison, ...], places: set[int | Fraction]) -> Iterator[Case]:
     """Each hypothesis at every subscript that can bear on the entries at `places`."""
-    if reach := max(map(_reach, hypotheses), default=0):  # y[i] < y[i + 1] links those between
-        if max(places) - min(places) + reach > 20:
+    if offset := max(
+        map(_largest_offset, hypotheses), default=0
+    ):  # y[i] < y[i + 1] links those between
+        if max(places) - min(places) + offset > 20:
             raise Unknown
-        places = places.union(range(int(min(places)) - reach, int(max(places)) + reach + 1))
+        places = places.union(range(int(min(places)) - offset, int(max(places)) + offset + 1))
     for hypothesis in hypotheses:
+        if len(places) ** len(hypothesis.for_all) > MAX_CASES:
+            raise Unknown
         for choice in product(sorted(places), repeat=len(hypothesis.for_all)):
             yield hypothesis, choice
 
 
-def _reach(hypothesis: Comparison) -> int:
+def _largest_offset(hypothesis: Comparison) -> int:
     """The largest c in a subscript i ± c, where the hypothesis is stated for all i."""
     nodes = walk(hypothesis.left, hypothesis.right) if hypothesis.for_all else ()
     subscripts = [i for node in nodes if isinstance(node, sp.Indexed) for i in node.indices]
     split = [i.as_coeff_Add() for i in subscripts if i.has(*hypothesis.for_all)]
-    if not all(offset.is_Integer and index in hypothesis.for_all for offset, index in split):
+    if not all(shift.is_Integer and index in hypothesis.for_all for shift, index in split):
         raise Unknown
-    return max((abs(int(offset)) for offset, _ in split), default=0)
+    return max((abs(int(shift)) for shift, _ in split), default=0)
 
 
 @dataclass
@@ -128,7 +133,9 @@ class Point:
             intact, checked = True, set(places)
             for case in _cases(hypotheses, checked):
                 holds = self._holds(case)
-                if general and not _reach(case[0]):  # what one reads, the others must hold for
+                if general and not _largest_offset(
+                    case[0]
+                ):  # what one reads, the others must hold for
                     places.update(k for slot in self.touched for k in slot[1:])
                 if not holds and not repair:
                     return False

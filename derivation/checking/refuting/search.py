@@ -1,6 +1,6 @@
 """Look for a counterexample, and make the one that is found as plain as possible."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -11,7 +11,7 @@ import sympy as sp
 from sympy import Basic, Expr
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ...expressions import ZERO, Comparison, free_variables, matrix_sizes, walk
+from ...expressions import ZERO, Comparison, free_variables, size_variables, walk
 from .arithmetic import Arithmetic, Undefined, Unknown, possible_signs
 from .evaluation import MAX_ORDER, Heads, Slot, Value, each, flat, order
 from .points import ORDINARY, SIMPLE, Point, allows
@@ -65,10 +65,9 @@ class Search:
         self.order = min(_nesting(nodes), MAX_ORDER)
         self.fineness, self.heads = min(1 + bits // 32, 32), Heads()
         self.landmarks = [s * x + k for x in numbers[:20] for s in (1, -1) for k in (-1, 0, 1)]
-        ranges = [r for node in nodes if isinstance(node, sp.Sum | sp.Product) for r in node.limits]
-        self.sizes = _variables(*(r[1:] for r in ranges), matrix_sizes(*sides))
+        self.sizes = _in_order(size_variables(*sides))
         entries = (node for node in nodes if isinstance(node, sp.Indexed | MatrixElement))
-        self.subscripts = _variables(*(entry.args[1:] for entry in entries))
+        self.subscripts = _in_order(free_variables(*(k for e in entries for k in e.args[1:])))
         # Whether any point was found at which the hypotheses hold.
         self.witnessed = not hypotheses
 
@@ -85,6 +84,15 @@ class Search:
                 if failure:
                     return self._report(point, failure)
         return None
+
+    def samples(self, rounds: range) -> Iterator[dict[Expr, Expr]]:
+        """Ordinary values at which the hypotheses hold, for all that the claim's sides read."""
+        for seed in rounds:
+            point, self.witnessed = replace(self._point(seed), pool=ORDINARY), False
+            self._test(point, repair=True)
+            with suppress(Unknown):
+                if self.witnessed:
+                    yield self._report(point, self._sides(point), digits=30).values
 
     def _math(self, finer: int = 1) -> Arithmetic:
         step_bits = 32 * self.fineness * finer
@@ -162,19 +170,19 @@ class Search:
                         point.values[slot] = original
         return failure
 
-    def _report(self, point: Point, failure: _Failure) -> Counterexample:
+    def _report(self, point: Point, failure: _Failure, digits: int = 6) -> Counterexample:
         values: dict[Expr, Expr] = {}
         for slot in sorted(
             failure.slots, key=lambda s: (s[0] not in self.sizes, len(s), str(s[0]), s[1:])
         ):
             name, parts = slot[0], tuple(map(sp.Rational, slot[1:]))
             if isinstance(name, sp.MatrixSymbol):
-                values[name] = _shown(point.math, point.evaluator().value(name), 6)
+                values[name] = _shown(point.math, point.evaluator().value(name), digits)
                 continue
             if parts:
                 name = name[parts] if isinstance(name, sp.IndexedBase) else name(*parts)
-            values[name] = _shown(point.math, point.values[slot], 6)
-        digits, sides = 6, (failure.left, failure.right)
+            values[name] = _shown(point.math, point.values[slot], digits)
+        sides = failure.left, failure.right
         while True:  # enough digits to show the difference
             left, right = (None if v is None else _shown(point.math, v, digits) for v in sides)
             if digits > point.math.intervals.dps or not _look_alike(left, right, digits):
@@ -212,6 +220,5 @@ def _look_alike(left: Expr | None, right: Expr | None, digits: int) -> bool:
     return str(left.evalf(digits - 1)) == str(right.evalf(digits - 1))
 
 
-def _variables(*groups: tuple[Basic, ...]) -> list[Basic]:
-    found = free_variables(sp.Tuple(*(part for group in groups for part in group)))
-    return sorted(found, key=str, reverse=True)
+def _in_order(variables: Iterable[Basic]) -> list[Basic]:
+    return sorted(variables, key=str, reverse=True)

@@ -1,0 +1,76 @@
+"""How a chain reads outside a web page: in a terminal, and in Jupyter."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import sympy as sp
+from sympy import Basic
+
+from ..expressions import Optimum
+from ..text import MARKS, latex, latex_words, message, plain, unbroken
+from .lines import Line
+from .sections import Section
+
+
+def _notes(line: Line, show: Callable[[Basic], str], words: Callable[[str], str]) -> Iterator[str]:
+    """What stands under a line. `show` prints an expression, and `words` prints text."""
+    if line.fact:
+        yield words(f"source: {line.fact.source}")
+    if line.counterexample:
+        yield words("counterexample: ") + counterexample_note(line, show, "en", words)
+
+
+def counterexample_note(
+    line: Line, show: Callable[[Basic], str], language: str, words: Callable[[str], str]
+) -> str:
+    found = line.counterexample
+    assert found
+    values = (show(sp.Eq(name, value, evaluate=False)) for name, value in found.values.items())
+    sides = [
+        words(message("undefined", language)) if side is None else show(side)
+        for side in (found.left, found.right)
+    ]
+    template = message("beaten" if isinstance(line.left, Optimum) else "sides", language)
+    before, between, after = map(words, template.split("{}"))
+    parts = (
+        words(message("comma", language)).join(values),
+        before + sides[0] + between + sides[1] + after,
+    )
+    return words(message("semicolon", language)).join(filter(None, parts))
+
+
+def _one_line(words: str) -> str:
+    return " ".join(words.split())
+
+
+def as_text(sections: Sequence[Section]) -> str:
+    rows, number = [], 0
+    for section in sections:
+        if section.conditions:
+            rows.append("given " + "; ".join(map(plain, section.conditions)))
+        elif rows:
+            rows.append("")
+        rows += [f"where {plain(name)} = {plain(name.meaning)}" for name in section.definitions]
+        for line in section.lines:
+            number += 1
+            left = "" if line.left is None or line.continues else f"{plain(line.left)} "
+            relation = "" if line.left is None else f"{MARKS[line.relation].plain} "
+            rows.append(f"{f'({number})':>4} {left}{relation}{plain(line.right)}")
+            notes = f"{line.kind}: {line.reason}", *_notes(line, plain, str)
+            rows += [f"         {_one_line(note)}" for note in notes]
+    return "\n".join(rows)
+
+
+def as_latex(sections: Sequence[Section]) -> str:
+    rows = []
+    for section in sections:
+        if section.conditions:
+            given = r";\ ".join(map(latex, section.conditions))
+            rows.append(rf"& {given} && \text{{given}}")
+        for name in section.definitions:
+            rows.append(rf"{latex(name)} & = {latex(name.meaning)} && \text{{definition}}")
+        for line in section.lines:
+            left, right = map(unbroken, line.sides)
+            reason = latex_words(_one_line(f"{line.kind}: {line.reason}"))
+            rows.append(f"{left} & {right} && {reason}")
+            rows += [f"& {note}" for note in _notes(line, latex, latex_words)]
+    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"

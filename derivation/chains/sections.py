@@ -1,0 +1,168 @@
+"""What a reader must be shown before the lines: their conditions, and what their names mean."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+from sympy import Basic, Q, S
+from sympy.core.function import AppliedUndef
+
+from ..checking import general_indices
+from ..expressions import (
+    ANY,
+    NONNEGATIVE,
+    POSITIVE,
+    Comparison,
+    ForAll,
+    Member,
+    Named,
+    Quantity,
+    declared_signs,
+    evaluating,
+    unknowns,
+    walk,
+)
+from ..text import plain
+from .lines import Line, Part
+from .vocabulary import applied, looks, shown_parts
+
+_KINDS = "even", "odd", "prime", "composite", "irrational", "rational"
+
+
+@dataclass
+class Section:
+    conditions: list[Basic] = field(default_factory=list)
+    definitions: list[Named] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+
+
+@dataclass
+class Shown:
+    """What the reader has been told so far, in one chain or on one page."""
+
+    owners: dict[str, Hashable] = field(default_factory=dict)
+    # By the look of each unknown: what was said of it.
+    declared: dict[str, list[Basic]] = field(default_factory=dict)
+    definitions: list[Named] = field(default_factory=list)
+
+    def copy(self) -> "Shown":
+        return Shown(dict(self.owners), dict(self.declared), list(self.definitions))
+
+    @evaluating
+    def sections(self, parts: Iterable[Part]) -> list[Section]:
+        """The lines in order. Parts share a section while they agree on conditions and names."""
+        found: list[Section] = []
+        given: list[Basic] = []
+        for part in (part for part in parts if part.lines):
+            before, given = given, list(map(part.quantified, part.given))
+            roots = [*(e for line in part.lines for e in line.expressions), *part.given]
+            nodes = list(walk(*roots, parts=shown_parts))
+            if self._learn(nodes) or not found or set(given) != set(before):
+                found.append(Section(list(given)))
+                restated = set(unknowns(*given))  # p < 1 alone would seem to be all that is known
+            else:
+                restated = set()
+            section = found[-1]
+            section.conditions[:0] = self._declarations(part, roots, restated)
+            section.definitions += self._definitions(part, nodes)
+            for line in part.lines:
+                stated = line.left is None
+                section.lines.append(
+                    replace(line, right=part.quantified(line.right)) if stated else line
+                )
+        for section in found:
+            section.conditions = _gathered(section.conditions)
+        return found
+
+    def _learn(self, nodes: list[Basic]) -> bool:
+        """Take note of what each look now stands for. Returns whether that has changed for any."""
+        claimed = {look: owner for node in nodes for look, owner in looks(node)}
+        replaced = {self.owners[k] for k, new in claimed.items() if self.owners.get(k, new) != new}
+        self.owners.update(claimed)
+        names = [node for node in nodes if isinstance(node, Named)]
+        replaced |= {name.spelling for name in names if not self._explains(name)}
+        stale = [name for name in self.definitions if name.spelling in replaced]
+        self.definitions = [name for name in self.definitions if name not in stale]
+        return bool(stale or replaced - {name.spelling for name in names})
+
+    def _explains(self, use: Named) -> bool:
+        own = (name for name in self.definitions if name.spelling == use.spelling)
+        return any(applied(name, use) == use.meaning for name in own)
+
+    def _definitions(self, part: Part, nodes: list[Basic]) -> Iterator[Named]:
+        for line in part.lines:
+            named = isinstance(line.left, Named) and line.relation == "=="
+            if named and line.right == line.left.meaning:
+                self.definitions.append(line.left)
+        names = (node for node in nodes if isinstance(node, Named))
+        # The plainest use of a name comes first, since it may explain the others.
+        for name in sorted(
+            names, key=lambda name: any(a.args and not a.is_symbol for a in name.arguments)
+        ):
+            if not self._explains(name):
+                self.definitions.append(name)
+                yield name
+
+    def _declarations(self, part: Part, roots: list[Basic], restated: set[Basic]) -> list[Basic]:
+        nodes, found = list(walk(*roots)), []
+        calls = {node.func: node for node in nodes if isinstance(node, AppliedUndef)}
+        hidden = {node.meaning for root in roots for node in root.atoms(Quantity)}
+        hidden.update(*general_indices(part.premises.given, part.fixed))
+        for unknown in (*(u for u in unknowns(*roots) if u not in hidden), *calls.values()):
+            subject, indices = _general_value(unknown, nodes)
+            said = [ForAll(c, *indices) if indices else c for c in _assumptions(subject)]
+            look = plain(subject)
+            if self.declared.get(look, []) != said:
+                found += said or [Member(S.Reals, subject)]
+            elif unknown in restated:
+                found += [c for c in said if not isinstance(c, Member)]
+            self.declared[look] = said
+        return found
+
+
+def _general_value(unknown: Basic, nodes: list[Basic]) -> tuple[Basic, list[Basic]]:
+    """What stands for each value of `unknown`, and the variables that it runs over."""
+    if isinstance(unknown, sp.IndexedBase):
+        entries = (node for node in nodes if isinstance(node, sp.Indexed) and node.base == unknown)
+        count, letters, build = next((e.rank for e in entries), 1), "ijklm", unknown.__getitem__
+    elif isinstance(unknown, AppliedUndef):
+        count, letters, build = len(unknown.args), "stuvw", lambda values: unknown.func(*values)
+    else:
+        return unknown, []
+    names = [letters[k] if k < len(letters) else f"{letters[0]}_{k}" for k in range(count)]
+    variables = list(map(sp.Symbol, names))
+    return build(tuple(variables)), variables
+
+
+def _assumptions(subject: Basic) -> Iterator[Basic]:
+    """What its own declaration says of `subject`, beyond that it is real."""
+    if isinstance(subject, sp.MatrixSymbol):
+        yield Member(sp.Tuple(*subject.shape), subject)
+        return
+    signs = declared_signs(subject)
+    if subject.is_integer:
+        yield Member(
+            {POSITIVE: S.Naturals, NONNEGATIVE: S.Naturals0}.get(signs, S.Integers), subject
+        )
+    elif subject.is_integer is False:
+        yield Basic.__new__(sp.Not, Member(S.Integers, subject))
+    elif subject.is_complex and not subject.is_real:
+        yield Member(S.Reals, subject)
+    if signs != ANY and not (subject.is_integer and signs in (POSITIVE, NONNEGATIVE)):
+        yield Comparison(subject, S.Zero, signs).relation()
+    if isinstance(subject, sp.Idx) and subject.upper is not None:
+        yield sp.Ge(subject, subject.lower, evaluate=False)
+        yield sp.Le(subject, subject.upper, evaluate=False)
+    for kind in _KINDS:
+        if getattr(subject, f"is_{kind}") and not (kind == "rational" and subject.is_integer):
+            yield getattr(Q, kind)(subject)
+
+
+def _gathered(conditions: list[Basic]) -> list[Basic]:
+    """n ∈ ℕ and d ∈ ℕ as n, d ∈ ℕ. The sets come last, since they are the least telling."""
+    members: dict[Basic, list[Basic]] = {}
+    for condition in dict.fromkeys(conditions):
+        if isinstance(condition, Member):
+            members.setdefault(condition.args[0], []).append(condition.args[1])
+    others = [c for c in dict.fromkeys(conditions) if not isinstance(c, Member)]
+    return others + [Member(kind, *found) for kind, found in members.items()]

@@ -1,0 +1,93 @@
+"""What moves when a variable does: by equations in the conditions, and by what a reader sees."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+import sympy as sp
+from sympy import Basic, Expr
+
+from ..expressions import (
+    ZERO,
+    Comparison,
+    OutOfScope,
+    Shorthand,
+    size_variables,
+    subscripts,
+    unknowns,
+    walk,
+)
+
+
+def _stem(unknown: Basic) -> str:
+    return re.sub(r"(_.*|\d+)$", "", unknown.name)
+
+
+def namesakes(moving: Collection[Basic], others: Iterable[Basic]) -> set[Basic]:
+    """To a reader, a symbol θ₁ is an entry of an array θ, and a symbol θ is the whole of it."""
+
+    def alike(first: Basic, second: Basic) -> bool:
+        arrays = [isinstance(x, sp.IndexedBase | sp.MatrixSymbol) for x in (first, second)]
+        whole, part = (first, second) if arrays[0] else (second, first)
+        return arrays[0] != arrays[1] and whole.name in (part.name, _stem(part))
+
+    return {other for other in others if any(alike(other, own) for own in moving)}
+
+
+def quantities(*roots: Basic) -> set[Basic]:
+    """The unknowns, apart from sizes and subscripts."""
+    return set(unknowns(*roots)) - size_variables(*roots) - subscripts(*roots)
+
+
+def is_equation(part: Comparison) -> bool:
+    return part.signs == ZERO or any(isinstance(n, sp.Eq | sp.Ne) for n in walk(part.left))
+
+
+def tied_to(moving: Collection[Basic], equations: Iterable[Comparison]) -> set[Basic]:
+    """`moving`, and all that a run of equations links to it."""
+    found, waiting = set(moving), [sp.Tuple(part.left, part.right) for part in equations]
+    while linked := [both for both in waiting if found.intersection(unknowns(both))]:
+        found.update(*map(quantities, linked))
+        waiting = [both for both in waiting if both not in linked]
+    return found
+
+
+def _terms(expr: Expr) -> Iterator[Expr]:
+    """The terms of a sum, each without its numeric factor."""
+    if isinstance(expr, Shorthand):
+        yield from _terms(expr.meaning)
+    elif expr.is_Add:
+        for term in expr.args:
+            yield from _terms(term)
+    elif expr.is_Mul and len(rest := [part for part in expr.args if unknowns(part)]) == 1:
+        yield from _terms(rest[0])
+    else:
+        yield expr
+
+
+def _solved_for(equation: Comparison) -> set[Basic]:
+    """The unknowns that stand alone in an equation, as b in b = a² and in a + b = 1."""
+    terms = (term for side in (equation.left, equation.right) for term in _terms(side))
+    lone = (term.base if term.is_Indexed else term for term in terms)
+    return {term for term in lone if isinstance(term, sp.Symbol | sp.IndexedBase | sp.MatrixSymbol)}
+
+
+def refuse_hidden_dependence(claim: Comparison, known: Sequence[Comparison]) -> None:
+    """A derivative holds all else fixed. That misleads where b = a² says that b moves with a.
+
+    An equation may still say at which point it is taken: a = 0, or XᵀXθ = Xᵀy.
+    """
+    for node in walk(claim.left, claim.right, *(part.left for part in known)):
+        for variable, _ in node.variable_count if isinstance(node, sp.Derivative) else ():
+            own, held = set(unknowns(variable)) - subscripts(variable), set(unknowns(node.expr))
+            equations = [e for e in known if is_equation(e) and e.left != variable]
+            suspects = (tied_to(own, equations) - own) & held
+            if own & held:
+                suspects &= set().union(*map(_solved_for, equations))
+            else:
+                suspects |= (tied_to(own, filter(is_equation, known)) - own) & held
+            if suspects := suspects | namesakes(own, held):
+                name = min(map(str, suspects))
+                raise OutOfScope(
+                    f"the derivative by {variable} holds {name} fixed, yet {name} depends on it. "
+                    f"Put in what {name} stands for, or use Named; for a point, use Subs"
+                )

@@ -1,0 +1,5 @@
+"""Where the theorems that the pages cite are proved."""
+
+CASELLA_BERGER = "Casella and Berger, Statistical Inference"
+HORN_JOHNSON = "Horn and Johnson, Matrix Analysis"
+SEBER_LEE = "Seber and Lee, Linear Regression Analysis"
