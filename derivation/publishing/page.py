@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from math_core import LatexToMathML
+
 from ..text import message
 
 ASSETS = "assets/derivation"
@@ -22,6 +24,10 @@ class Page:
     root: str = ""
     # The author's own LaTeX commands, by name.
     macros: dict[str, str] = field(default_factory=dict)
+    # What typesets the author's formulas, from the first one on.
+    converter: LatexToMathML | None = None
+    # Whether the directive being rendered stands in a collapsible block or a tab.
+    aside: bool = False
     lines: int = 0
     anchors: set[str] = field(default_factory=set)
     deferred: list[str] = field(default_factory=list)

@@ -1,18 +1,25 @@
 """LaTeX as MathML, which a browser sets with no script."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from html import escape
 
 from math_core import LatexError, LatexToMathML
 
-from ..text import pieces, plain_text
+from ..text import pieces
+from .delimiters import INLINE_MATH as INLINE_MATH
+from .delimiters import find_math as find_math
 from .page import Page, PublishError
+from .readable import readable
 
-# As in Pandoc: no space inside the dollars and no digit after them, so prices stay text.
-INLINE_MATH = r"(?<![\\$])\$(?![\s$])((?:\\.|[^$\\\n\x02])+?)(?<!\s)\$(?![\d$])"
-_IN_WORDS = re.compile(r"\\\((.+?)\\\)")
 _FACTOR = re.compile(r"\\exp|\\biggl[(|]")
+_NOT_MATH = r"If this is no formula, write \$ for a dollar, and a bracket with no backslash."
+_CURES = {
+    "Unknown command": "Check its spelling, or define it in the plugin's option `macros`.",
+    "Unknown environment": "Use equation, align, gather, multline, cases, array or a matrix.",
+    "within text mode": r"Close \text{…} before the formula within it.",
+}
 _converter = LatexToMathML(annotation=True, fancy_error=False)
 
 
@@ -38,12 +45,92 @@ def display(breakable: str, follows: bool = False) -> str:
 
 
 def inline(latex: str, page: Page) -> str:
-    """A formula within a sentence. A plain symbol stays readable in search results."""
-    html, text = mathml(latex), plain_text(latex)
-    return page.defer(html, "" if len(text) > 12 or re.search(r"[\^_{}]", text) else escape(text))
+    """A formula within a sentence."""
+    return typed(latex, False, page)
+
+
+def typed(latex: str, displayed: bool, page: Page) -> str:
+    """An author's own formula, which nothing has checked. Search sees it as Unicode."""
+    html = _authors_mathml(latex, displayed, page)
+    text = escape(readable(html))
+    if not text:  # it only defines commands
+        return ""
+    if displayed:
+        label = f'<span class="step-kind">{page.label("not checked")}</span>'
+        html = f'<span class="typed"><span class="formula">{html}</span>{label}</span>'
+    return page.defer(html, text)
 
 
 def words(text: str, page: Page) -> str:
-    r"""Text in which only \(…\) is markup."""
-    parts = _IN_WORDS.split(text)
-    return "".join(inline(part, page) if k % 2 else escape(part) for k, part in enumerate(parts))
+    """Text in which only formulas are markup."""
+    return _with_formulas(text, lambda latex, displayed: typed(latex, displayed, page))
+
+
+def plain_words(text: str, page: Page) -> str:
+    """As `words`, for where no tag may stand, such as an attribute."""
+    return _with_formulas(text, lambda latex, _: escape(unicode_text(latex, page)))
+
+
+def unicode_text(latex: str, page: Page) -> str:
+    return readable(_authors_mathml(latex, False, page))
+
+
+def _with_formulas(text: str, render: Callable[[str, bool], str]) -> str:
+    def prose(part: str) -> str:
+        return escape(part.replace(r"\$", "$"))
+
+    html, position = "", 0
+    for start, end, latex, displayed in find_math(text, escapes=False):
+        html += prose(text[position:start]) + render(latex, displayed)
+        position = end
+    return html + prose(text[position:])
+
+
+def _authors_mathml(latex: str, displayed: bool, page: Page) -> str:
+    if re.search(r"\d%" if "\n" in latex else r"(?<!\\)%", latex):
+        raise PublishError(rf"in `{latex}`, % would hide the rest of the line. Write \%")
+    try:
+        html = _converter_of(page).convert_with_global_state(
+            _as_latex_proper(latex, displayed), displaystyle=displayed
+        )
+    except LatexError as error:
+        cure = next((cure for sign, cure in _CURES.items() if sign in str(error)), _NOT_MATH)
+        raise PublishError(f"bad LaTeX in `{latex}`: {error} {cure}") from error
+    if "(??)</a>" in html:
+        raise PublishError(rf"`{latex}` needs its \label earlier on the same page")
+    return html
+
+
+def _converter_of(page: Page) -> LatexToMathML:
+    """Equation numbers, labels and new commands last to the end of the page."""
+    if page.converter is None:
+        macros = {name.removeprefix("\\"): latex for name, latex in page.macros.items()}
+        try:
+            page.converter = LatexToMathML(
+                macros=macros,
+                annotation=True,
+                fancy_error=False,
+                global_group=True,
+                allow_unreliable_rendering=True,  # \widetilde
+            )
+        except LatexError as error:
+            raise PublishError(f"mend the option `macros` in mkdocs.yml: {error}") from error
+    return page.converter
+
+
+def _as_latex_proper(latex: str, displayed: bool) -> str:
+    """Respell what authors know from MathJax, and math-core would refuse or silently drop."""
+    latex = re.sub(r"(\\(?:begin|end))\{split\}", r"\1{aligned}", latex)
+    latex = re.sub(
+        r"\\DeclareMathOperator(\*?)\{(\\\w+)\}\{((?:[^{}]|\{[^{}]*\})*)\}",
+        r"\\def\2{\\operatorname\1{\3}}",
+        latex,
+    )
+    outside = re.sub(r"(?s)\\begin\{(.+?)\}.*?\\end\{\1\}|\\substack\{.*\}|\\&", "", latex)
+    if "&" in outside:
+        latex = rf"\begin{{aligned}}{latex}\end{{aligned}}"
+    elif r"\\" in outside:
+        latex = rf"\begin{{gathered}}{latex}\end{{gathered}}"
+    if displayed and re.search(r"\\(tag|label)\b", outside):
+        latex = rf"\begin{{equation}}{latex}\end{{equation}}"
+    return latex
