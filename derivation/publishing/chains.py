@@ -1,6 +1,6 @@
 """A chain as HTML: each line with its number, its kind and its reason."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 
@@ -17,17 +17,11 @@ _SHORT_LEFT_SIDE = 50
 _latex = lru_cache(maxsize=4096)(latex)
 
 
-def chain_html(chain: Chain, name: str, reasons: Mapping[str, str], source: str, page: Page) -> str:
-    """`reasons` holds the page's words for each reason in the chain. `source` is HTML."""
+def chain_html(chain: Chain, name: str, reasons: Sequence[str], source: str, page: Page) -> str:
+    """`reasons` holds the page's words for each line, or nothing. `source` is HTML."""
     if not chain.lines:
         raise PublishError("this chain has no lines")
-    keys = [line.reason for line in chain.lines]
-    if (reasons or page.translated) and (absent := [key for key in keys if not reasons.get(key)]):
-        raise PublishError(
-            f'the step "{absent[0]}" has no reason in this language ({page.language})'
-        )
-    if unused := [key for key in reasons if key not in keys]:
-        raise PublishError(f'there is no step "{unused[0]}"; the steps are {keys}')
+    worded = iter(reasons)
 
     runs: list[list[Line]] = []
     for line in chain.lines:
@@ -44,7 +38,7 @@ def chain_html(chain: Chain, name: str, reasons: Mapping[str, str], source: str,
         )
     for run in runs:
         aligned = len(run) > 1 and len(run[0].sides[0]) < _SHORT_LEFT_SIDE
-        steps = "".join(_step(line, name, reasons, page) for line in run)
+        steps = "".join(_step(line, name, next(worded, ""), page) for line in run)
         parts.append(f'<div class="run{" aligned" * aligned}">{steps}</div>')
     summary = f"<summary>{page.label('source')}</summary>"
     parts.append(page.defer(f'<details class="chain-source">{summary}{source}</details>'))
@@ -61,13 +55,13 @@ def _symbols(expr: Basic) -> str:
     return typeset.mathml(_latex(expr))
 
 
-def _step(line: Line, name: str, reasons: Mapping[str, str], page: Page) -> str:
+def _step(line: Line, name: str, words: str, page: Page) -> str:
     page.lines += 1
     anchor, (left, right) = page.anchor(f"{name} {line.reason}"), line.sides
     try:
         lhs = typeset.display(left) if left else ""
         rhs = typeset.display(right, follows=line.left is not None)
-        reason = typeset.words(reasons[line.reason], page) if reasons else escape(line.reason)
+        reason = typeset.words(words, page) if words else escape(line.reason)
         notes = _conditions(line.conditions, page) + _counterexample(line.counterexample, page)
     except PublishError as error:
         raise PublishError(f'in the step "{line.reason}", {error}') from error

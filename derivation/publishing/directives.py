@@ -19,6 +19,7 @@ from ..text import breakable_latex
 from . import typeset
 from .api import api_markdown
 from .chains import chain_html, copy_button
+from .entries import by_key, by_step, read_entries
 from .figures import figure_html
 from .modules import Modules
 from .page import Page, PublishError
@@ -61,14 +62,15 @@ class Directives(Extension):
         chain = found.chain if isinstance(found, Loss) else found
         if not isinstance(chain, Chain):
             raise PublishError(f"it is a {type(chain).__name__}, not a Chain")
-        reasons = _entries(body, [line.reason for line in chain.lines])
+        keys = [line.reason for line in chain.lines]
+        reasons = by_step(read_entries(body, keys), keys, self.page)
         return chain_html(
             chain, name, reasons, source_html(chain, path, name.split(".")[0]), self.page
         )
 
     def figure(self, address: str, body: str) -> str:
         return figure_html(
-            self.modules.find(self.prefix + address)[0], _entries(body, []), self.page
+            self.modules.find(self.prefix + address)[0], by_key(read_entries(body, [])), self.page
         )
 
     def formula(self, address: str) -> str:
@@ -82,30 +84,6 @@ class Directives(Extension):
         return self.page.defer(
             f'<span class="lone"><span class="formula">{math}</span>{copy_button(self.page)}</span>'
         )
-
-
-def _plain(words: str) -> str:
-    return " ".join(words.casefold().split())
-
-
-def _entries(body: str, keys: list[str]) -> dict[str, str]:
-    """The `key: words` lines under a directive. A line that is indented further continues one."""
-    found: dict[str, str] = {}
-    lines = [line for line in body.split("\n") if line.strip()]
-    margin = min((len(line) - len(line.lstrip()) for line in lines), default=0)
-    key, known = "", {_plain(key): key for key in keys}
-    for line in (line[margin:].rstrip() for line in lines):
-        if line[0].isspace() and key:
-            found[key] += " " + line.lstrip()
-            continue
-        # A key may hold a colon of its own, so try the longest first.
-        heads = [line[: colon.start()] for colon in re.finditer("[:：]", line)]
-        head = next((h for h in reversed(heads) if _plain(h) in known), heads[0] if heads else "")
-        key = head if head in keys else known.get(_plain(head), head)
-        if not key or key in found:
-            raise PublishError(f'expected one line "step: words" for each step, but found "{line}"')
-        found[key] = line[len(head) + 1 :].strip()
-    return found
 
 
 class _Block(BlockProcessor):
