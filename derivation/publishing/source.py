@@ -3,8 +3,6 @@
 import ast
 import importlib.util
 import re
-import textwrap
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +12,9 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ..chains import Chain
+from .excerpts import excerpt, functions_at, outline
+
+_LIBRARY = Path(__file__).parent.parent
 
 
 def read(path: str | Path) -> str:
@@ -21,49 +22,18 @@ def read(path: str | Path) -> str:
 
 
 @lru_cache(maxsize=256)
-def _statements(text: str) -> list[ast.stmt]:
-    """The simple statements of a module, at any depth."""
-    nodes = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.stmt))
-    return sorted(
-        (node for node in nodes if not hasattr(node, "body")), key=lambda node: node.lineno
-    )
+def _imports(text: str) -> list[ast.Import | ast.ImportFrom]:
+    return [n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Import | ast.ImportFrom)]
 
 
 def imported_names(text: str, package: str) -> Iterator[str]:
     """Every name that may be a module which `text` imports."""
-    for node in _statements(text):
+    for node in _imports(text):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+        else:
             base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
             yield from (base, *(f"{base}.{alias.name}" for alias in node.names))
-
-
-def _names(node: ast.stmt, context: type) -> set[str]:
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
-
-
-@lru_cache(maxsize=256)
-def _index(text: str) -> dict[int | str, list[ast.stmt]]:
-    """For each line number, the statements on it; and for each name, those that assign it."""
-    found = defaultdict(list)
-    for statement in _statements(text):
-        numbers = range(statement.lineno, (statement.end_lineno or 0) + 1)
-        for key in (*numbers, *_names(statement, ast.Store)):
-            found[key].append(statement)
-    return found
-
-
-@lru_cache(maxsize=1024)
-def _excerpt(text: str, numbers: frozenset[int], name: str) -> str:
-    """The statements on those lines or that assign `name`, and those that they use directly."""
-    index, lines = _index(text), text.split("\n")
-    chosen = {statement for number in numbers for statement in index[number]} | {*index[name][-1:]}
-    for statement in list(chosen):
-        for used in _names(statement, ast.Load) if name else ():
-            chosen.update([s for s in index[used] if s.lineno < statement.lineno][-1:])
-    spans = sorted({(s.lineno - 1, s.end_lineno) for s in chosen})
-    return "\n".join(textwrap.dedent("\n".join(lines[start:end])) for start, end in spans)
 
 
 @lru_cache(maxsize=1024)
@@ -73,14 +43,23 @@ def highlighted(code: str) -> str:
     return re.sub(r'<span class="[nop]">([^<]*)</span>', r"\1", html)
 
 
-def source_html(chain: Chain, path: str, name: str) -> str:
+def listing(chain: Chain, path: str, name: str) -> str:
     """The code that made `chain`, which the module at `path` calls `name`."""
     numbers: dict[str, set[int]] = {path: set()}
     for file, number in (line.origin for line in chain.lines):
-        numbers.setdefault(file, set()).add(number)
-    excerpts = (
-        f"# {Path(file).name}\n" + _excerpt(read(file), frozenset(found), name * (file == path))
-        for file, found in numbers.items()
-        if Path(file).is_file()
-    )
-    return highlighted("\n\n".join(excerpts))
+        if Path(file).is_file():
+            numbers.setdefault(file, set()).add(number)
+    texts = {file: read(file) for file in numbers}
+    makers = frozenset(n for file in numbers for n in functions_at(texts[file], numbers[file]))
+
+    def shown(file: str) -> str:
+        text, lines = texts[file], frozenset(numbers[file])
+        if Path(file).is_relative_to(_LIBRARY) and Path(file).parent != Path(path).parent:
+            return outline(text, lines)
+        return excerpt(text, lines, name if file == path else "", makers)
+
+    return "\n\n".join(f"# {Path(file).name}\n{shown(file)}" for file in numbers)
+
+
+def source_html(chain: Chain, path: str, name: str) -> str:
+    return highlighted(listing(chain, path, name))
