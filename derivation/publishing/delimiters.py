@@ -3,90 +3,125 @@
 import re
 from collections.abc import Iterator
 
-# As in Pandoc: no space inside the dollars and no digit after them, so prices stay text.
+# The plainest form, as in Pandoc: no space inside the dollars, and no digit after them.
 INLINE_MATH = r"(?<![\\$])\$(?![\s$])((?:\\.|[^$\\\n\x02])+?)(?<!\s)\$(?![\d$])"
-CODE_SPAN = r"(?<!`)(?P<ticks>`+)(?!`)(?:(?!\n\s*\n).)+?(?<!`)(?P=ticks)(?!`)"
+# HTML in which nothing is markup of ours.
+VERBATIM_HTML = r"(?si:<!--.*?-->|<(?P<tag>script|style|pre|code|kbd|textarea|svg)\b.*?</(?P=tag)>)"
+# The same in Markdown, with fences, code spans and addresses.
+VERBATIM = (
+    rf"{VERBATIM_HTML}"
+    r"|(?sm:^[ \t>]*(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?^[ \t>]*(?P=fence))"
+    r"|(?s:(?<!`)(?P<ticks>`+)(?!`)(?:(?!\n\s*\n).)+?(?<!`)(?P=ticks)(?!`))"
+    r"|https?://[!#-'*-;=?-Z_a-z~]+"
+)
 # What stands between two delimiters. \x02 begins something that Markdown has set aside.
 _BODY = r"(?:\\.|[^\\`\x02])+?"
-_SHORT_BODY = r"(?:\\.|(?!\n\s*\n)[^\\$`\x02])+?"
 _CANDIDATE = re.compile(
-    rf"""{CODE_SPAN}
-    | \$\$(?P<dollars>{_BODY})\$\$
-    | \\\[(?P<brackets>{_BODY})\\\]
-    | (?P<environment>\\begin\{{(?P<name>[a-zA-Z]+\*?)\}}{_BODY}\\end\{{(?P=name)\}})
-    | \\\((?P<parentheses>{_SHORT_BODY})\\\)
-    | \$(?P<dollar>{_SHORT_BODY})\$(?!\d)
-    | \\.""",
-    re.VERBOSE | re.DOTALL,
+    rf"(?P<verbatim>{VERBATIM})"
+    rf"|\$\$(?P<dollars>{_BODY})\$\$"
+    rf"|\\\[(?P<brackets>{_BODY})\\\]"
+    rf"|(?P<environment>\\begin\{{(?P<name>[a-zA-Z]+\*?)\}}{_BODY}\\end\{{(?P=name)\}})"
+    rf"|\\\((?P<parentheses>{_BODY})\\\)"
+    r"|\$(?P<dollar>(?:\\text\{[^{}]*\}|\\.|[^\\$`\x02])++)\$"
+    r"|\\.",
+    re.DOTALL,
 )
 _DISPLAYED = ("dollars", "brackets", "environment")
 _COMMAND = re.compile(r"\\[a-zA-Z]")
-_SIGN = re.compile(r"\\[a-zA-Z]|(?<!\\)[\^_=+<>]")
-_PROSE = re.compile(r"[a-zA-Z]{4}|[a-zA-Z]{2}\s+[a-zA-Z]{2}|[\u3000-\u9fff\uff00-\uffef]")
+_SIGN = re.compile(r"\\[a-zA-Z]|(?<!\\)[\^=+<>]|(?<![a-zA-Z]{2})(?<!\\)_")
+_WORDS = re.compile(r"[a-zA-Z]{4}|[a-zA-Z]{2}\s+[a-zA-Z]{2}|[\u3000-\u9fff\uff00-\uffef]")
+_NO_FORMULA_HOLDS = re.compile(
+    r"""(?<!\\)\\\(     # the start of another formula
+    | ="|">|</          # part of a tag
+    | \A[^\[]*\]\(      # the end of a link's text
+    | \n[ >]*\#+\ """,
+    re.VERBOSE,
+)
+# Each of these dollars names the currency: "cost ($), tax ($)", "[$] and [$]", "$/kg or $/lb".
+_CURRENCY = re.compile(r"\A[)）,，;；。/%].|\A\.\s|\A\].*\s\[\Z|[^\\][(（]\Z", re.DOTALL)
+# So do these, in two cells of a table: "| $5 | 6$ |", "|US$|A$|".
+_CELLS = re.compile(r"\A[\d.,]*\s+\|\s|\A\|[^|]+\Z")
 
 
 def find_math(text: str, escapes: bool = True) -> Iterator[tuple[int, int, str, bool]]:
-    r"""Each formula outside backticks: its start, its end, its LaTeX and whether it is displayed.
+    r"""Each formula outside code: its start, its end, its LaTeX and whether it is displayed.
 
     `escapes` says that, as in Markdown, \( and \[ may also be mere brackets.
     """
     position = 0
     while match := _CANDIDATE.search(text, position):
         form, position = match.lastgroup, match.end()
-        if form in (None, "ticks"):
+        if form is None or form == "verbatim":
             continue
-        if _is_math(match, escapes):
-            yield *match.span(), match[form].strip(), form in _DISPLAYED
+        before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
+        after = text[match.end() :].partition("\n")[0]
+        body = _unquoted(match[form], before)
+        if _is_math(form, body, before, after, escapes):
+            yield match.start(), match.end(), _trimmed(body), form in _DISPLAYED
         else:  # its closing delimiter may open a formula
-            position = match.start() + 2
+            position = match.start() + (1 if form == "dollar" else 2)
 
 
-def _is_math(match: re.Match[str], escapes: bool) -> bool:
-    form = match.lastgroup or ""
-    body = match[form]
-    line_start = match.string.rfind("\n", 0, match.start()) + 1
-    before = match.string[line_start : match.start()]
-    after = match.string[match.end() :].partition("\n")[0]
-    if form == "dollar":
-        return _is_between_dollars(body, before, after)
+def _unquoted(body: str, before: str) -> str:
+    """Without the marks with which a block quote continues on each line."""
+    depth = re.split(r"[^ >]", before)[0].count(">")
+    return re.sub(rf"\n(?: *>){{0,{depth}}}", "\n", body)
+
+
+def _trimmed(body: str) -> str:
+    return re.sub(r"(?<!\\)\s+\Z", "", body.replace("\xa0", " ").lstrip())
+
+
+def _has_words(body: str) -> bool:
+    return bool(_WORDS.search(re.sub(r"\\[a-zA-Z]+|\{[^{}]*\}", ",", body)))
+
+
+def _is_math(form: str, body: str, before: str, after: str, escapes: bool) -> bool:
+    alone = not re.sub(r"^[\s>]*([-*+:] |\d+\. )?", "", before).strip() and not after.strip()
+    if not body.strip() or (re.search(r"\n\s*\n", body) and not (alone and form in _DISPLAYED)):
+        return False
     if form == "environment":
         return True
-    alone = not (before + after).strip(" \t\r>")
     if form == "dollars":  # "$$ or $$$" rates restaurants
-        rating = after.startswith("$") or body.startswith("$") or _PROSE.search(body)
-        return bool(body.strip() and (alone or _SIGN.search(body) or not rating))
-    if re.search(r"(?<!\\)\\[(\[]", body):
+        rating = "$" in (body[0], after[:1]) or _has_words(body) or not re.search(r"\w", body)
+        return bool(alone or _SIGN.search(body) or not rating)
+    if form == "dollar":
+        return not _NO_FORMULA_HOLDS.search(body) and _is_between_dollars(body, before, after)
+    if re.search(r"(?<!\\)\\[(\[]", re.sub(r"\\text\{[^{}]*\}", "", body)):
         return False
-    if _SIGN.search(body) or not escapes:
+    if _COMMAND.search(body) or not escapes:
         return True
-    if _PROSE.search(body):
-        return False
-    if form == "brackets":  # \[1\] cites, and \[ x \] or a line of its own displays
-        return alone or (body[0].isspace() and bool(body.strip()))
-    return not re.search("[a-zA-Z]$", before)  # item\(s\)
+    if form == "brackets":  # \[1\] cites, while \[ x \] or a line of its own displays
+        is_set_off, has_sign = alone or body[0].isspace(), bool(_SIGN.search(body))
+        return (is_set_off and has_sign) if _has_words(body) else (is_set_off or has_sign)
+    # Not \(optional\), nor item\(s\).
+    return bool(_SIGN.search(body)) or not (_has_words(body) or re.search("[a-zA-Z]$", before))
 
 
 def _is_between_dollars(body: str, before: str, after: str) -> bool:
-    """Whether two dollars enclose a formula, rather than each naming the currency."""
-    if not body.strip() or re.search(r"\\[(\[]|\]\(", body) and not _SIGN.search(body):
-        return False
-    if re.match(r"[)）,，;；。]|\.\s", body) or re.search(r"(?<!\\)[(（]$", body):
-        return len(body) == 1 or body.startswith(",") and bool(_COMMAND.search(body))
-    if before.endswith("[") and body.startswith("]"):
-        return False
     if body != body.strip():
-        amount = re.match(r"\s*\d", body) or re.search(r"\d\s?$", before)
-        if re.search(r"\\[(\[]", body) or amount and not (body[0] == " " and _SIGN.search(body)):
-            return False
-        is_word = re.search(r"(?<![\\\w{])[a-zA-Z]{2}|[|\u3000-\u9fff]", body)
-        padded = body[0].isspace() and body[-1].isspace()
-        return bool(_COMMAND.search(body)) or (padded and not is_word and _has_letter(body))
+        return _is_padded_formula(body, after)
+    if _COMMAND.search(body):
+        return True
+    if after[:1].isdigit() or _CURRENCY.search(body) or _CELLS.search(body):
+        return False
+    if re.search(r"\w[/:-]\Z", body) and re.match("[a-zA-Z{]", after):  # $HOME/$USER
+        return False
     if _SIGN.search(body):
         return True
-    is_price = body[0].isdigit() or before[-1:].isdigit()
-    is_variable = re.search(r"\w[/:-]$", body) and re.match(r"[a-zA-Z{]", after)  # $HOME/$USER
-    return not (is_variable or is_price and re.search(rf"{_PROSE.pattern}|\bUS$|[/,]$", body))
+    if before[-1:].isdigit():  # 5$/9$
+        return not (_has_words(body) or body[-1].isdigit())
+    if body[0].isdigit() or "\n" in body:  # $5 (in US$)
+        return not (_has_words(body) or body.endswith("US"))
+    return True
 
 
-def _has_letter(text: str) -> bool:
-    return any(character.isalpha() for character in text)
+def _is_padded_formula(body: str, after: str) -> bool:
+    """`$ x + 1 $`, which Jupyter takes for a formula."""
+    opens_another = body[-1].isspace() and re.match(r"[a-zA-Z\d\\]", after)  # $5 + $x$
+    if opens_another or _has_words(body) or _CURRENCY.search(body) or _CELLS.search(body):
+        return False
+    if not re.search("[a-zA-Z]", body):
+        return False
+    on_both_sides = body[0].isspace() and body[-1].isspace()
+    return bool(_SIGN.search(body)) or (on_both_sides and not re.search(r"[a-zA-Z]{2}|\|", body))

@@ -1,33 +1,37 @@
 """The Markdown that a page may hold: `::: chain name`, `:formula[name]`, `$symbol$` and others."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Extension, Markdown
 from markdown.blockprocessors import BlockProcessor
-from markdown.inlinepatterns import InlineProcessor
-
-import derivation
+from markdown.postprocessors import Postprocessor
+from markdown.preprocessors import Preprocessor
+from markdown.treeprocessors import Treeprocessor
 
 from ..chains import Chain
 from ..expressions import Optimum
 from ..losses import Loss
 from ..text import breakable_latex
-from . import typeset
-from .api import api_markdown
-from .chains import chain_html, copy_button
-from .entries import by_key, by_step, read_entries
+from .chains import chain_html
+from .entries import by_key, by_step, names_a_key, read_entries
 from .figures import figure_html
+from .headings import keep_ids
+from .held import Held, Piece, Place
+from .misprints import KINDS, stray_directives
 from .modules import Modules
 from .page import Page, PublishError
+from .prose import Prose
 from .source import source_html
 
-_DIRECTIVE = re.compile(
-    r"^ {0,3}::: *(chain|figure|api)\b(.*)$((?:\n[^\S\n].*)*)", re.MULTILINE | re.IGNORECASE
-)
+# `::: api.client` is for another plugin.
+_OPENING = rf":::[^\S\n]*({'|'.join(KINDS)})(?![^\s\x02])(.*)"
+_DIRECTIVE = re.compile(rf"(?im)^ {{0,3}}{_OPENING}$((?:\n[^\S\n].*)*)")
+_WITH_GAPS = re.compile(rf"(?im)^(?P<margin>[ >]*){_OPENING}(?:(?:\n[ >]*$)*\n(?P=margin) +\S.*)+")
+_GAP = re.compile(r"(?m)(?:\n[ >]*$)+")
 
 
 @dataclass(eq=False)
@@ -40,15 +44,16 @@ class Directives(Extension):
     page: Page = field(default_factory=Page)
 
     def extendMarkdown(self, md: Markdown) -> None:
-        # Code is set aside before these run. Arithmatex, where a site has it, keeps its dollars.
-        md.parser.blockprocessors.register(_Block(md, self), "derivation", 76)
-        md.inlinePatterns.register(
-            _Inline(r":formula\[([\w.]+)\]", md, self, self.formula), "formula", 186
-        )
-        symbol = _Inline(
-            typeset.INLINE_MATH, md, self, lambda latex: typeset.inline(latex, self.page)
-        )
-        md.inlinePatterns.register(symbol, "symbol", 185)
+        held = Held(md)
+        prose = Prose(self, held)
+        # After fenced code is set aside, and before raw HTML is.
+        md.preprocessors.register(_Hold(prose), "derivation", 24)
+        md.parser.blockprocessors.register(_Block(self, prose), "derivation", 76)
+        # Before code is highlighted; and when all attributes are set, but not yet the contents.
+        md.treeprocessors.register(_Tree(held.restore_code), "derivation-code", 35)
+        restore = _Tree(lambda root: keep_ids(root, held, held.restore))
+        md.treeprocessors.register(restore, "derivation", 5.5)
+        md.postprocessors.register(_Strays(self), "derivation", 5)
         md.ESCAPED_CHARS.append("$")
 
     def guarded(self, what: str, render: Callable[[], str]) -> str:
@@ -57,73 +62,135 @@ class Directives(Extension):
         except PublishError as error:
             return self.fail(f"{what}: {error}")
 
-    def chain(self, address: str, body: str) -> str:
-        found, path, name = self.modules.find(self.prefix + address)
+    def _find(self, address: str) -> tuple[object, str, str]:
+        if not re.fullmatch(r"[^\s:]+", address):
+            raise PublishError("write one module.name here, and any words on the lines below")
+        return self.modules.find(self.prefix + address)
+
+    def _find_chain(self, address: str) -> tuple[Chain, str, str]:
+        found, path, name = self._find(address)
         chain = found.chain if isinstance(found, Loss) else found
         if not isinstance(chain, Chain):
             raise PublishError(f"it is a {type(chain).__name__}, not a Chain")
+        return chain, path, name
+
+    def keys(self, kind: str, address: str) -> list[str]:
+        """What a page may word under a directive. None, if the directive is at fault itself."""
+        if kind == "figure":
+            return ["caption", "description"]
+        with suppress(PublishError):
+            return [line.reason for line in self._find_chain(address)[0].lines]
+        return []
+
+    def chain(self, address: str, body: str) -> str:
+        chain, path, name = self._find_chain(address)
         keys = [line.reason for line in chain.lines]
         reasons = by_step(read_entries(body, keys), keys, self.page)
-        return chain_html(
-            chain, name, reasons, source_html(chain, path, name.split(".")[0]), self.page
-        )
+        source = source_html(chain, path, name.split(".")[0])
+        return chain_html(chain, name, reasons, source, self.page)
 
     def figure(self, address: str, body: str) -> str:
-        return figure_html(
-            self.modules.find(self.prefix + address)[0], by_key(read_entries(body, [])), self.page
-        )
+        return figure_html(self._find(address)[0], by_key(read_entries(body, [])), self.page)
 
     def formula(self, address: str) -> str:
-        """A derived loss, or the last line of a chain. Nothing unchecked can be shown."""
-        found = self.modules.find(self.prefix + address)[0]
+        """The LaTeX of a derived loss, or of a chain's last line. Nothing unchecked has any."""
+        found = self._find(address)[0]
         if not isinstance(found, Loss) and not (isinstance(found, Chain) and found.lines):
             raise PublishError("it is neither a Loss nor a Chain with lines")
         shown = found.written_loss if isinstance(found, Loss) else found.result
-        shown = shown.objective if isinstance(shown, Optimum) else shown
-        math = typeset.display(breakable_latex(shown))
-        return self.page.defer(
-            f'<span class="lone"><span class="formula">{math}</span>{copy_button(self.page)}</span>'
-        )
+        return breakable_latex(shown.objective if isinstance(shown, Optimum) else shown)
+
+
+class _Hold(Preprocessor):
+    def __init__(self, prose: Prose) -> None:
+        self.prose = prose
+
+    def run(self, lines: list[str]) -> list[str]:
+        text = self.prose.hold_formulas("\n".join(lines))
+        # Markdown would cut a directive from its words at a blank line.
+        return _WITH_GAPS.sub(lambda found: _GAP.sub(self._gap, found[0]), text).split("\n")
+
+    def _gap(self, gap: re.Match[str]) -> str:
+        return self.prose.held.hold(Piece("\n" * gap[0].count("\n")))
 
 
 class _Block(BlockProcessor):
-    def __init__(self, md: Markdown, directives: Directives) -> None:
-        super().__init__(md.parser)
-        self.directives = directives
+    def __init__(self, directives: Directives, prose: Prose) -> None:
+        super().__init__(prose.held.md.parser)
+        self.directives, self.prose, self.held = directives, prose, prose.held
 
     def test(self, parent: Element, block: str) -> bool:
         return bool(_DIRECTIVE.search(block))
 
     def run(self, parent: Element, blocks: list[str]) -> None:
-        before, kind, address, body, after = _DIRECTIVE.split(blocks.pop(0), maxsplit=1)
-        kind, address = kind.lower(), address.strip()
+        before, kind, rest, body, after = _DIRECTIVE.split(blocks.pop(0), maxsplit=1)
         if before.strip():
             self.parser.parseBlocks(parent, [before.rstrip("\n")])
-        if after.strip():
-            blocks.insert(0, after.lstrip("\n"))
-        if kind == "api" and address in derivation.__all__:
-            self.parser.parseChunk(
-                SubElement(parent, "div", {"class": "api", "lang": "en"}),
-                api_markdown(getattr(derivation, address), address),
-            )
-            return
+        address, _, body = self.held.as_source(rest + body).partition("\n")
+        kind, address, after = kind.lower(), address.strip(), after.lstrip("\n")
+        keys = [] if kind == "api" else self.directives.keys(kind, address)
+        body, others = _words_and_others(body, keys)
+        blocks[:0] = [block for block in (*others, after) if block.strip()]
 
         def render() -> str:
             if kind == "api":
-                raise PublishError("that is not a public name")
+                return self._api(parent, address, body)
+            if not body.strip() and names_a_key(after.partition("\n")[0], keys):
+                raise PublishError("indent the lines of words below it by four spaces")
             return getattr(self.directives, kind)(address, body)
 
-        html = self.directives.guarded(f"::: {kind} {address}", render)
-        SubElement(parent, "p").text = self.parser.md.htmlStash.store(html)
+        def html(place: Place) -> str:
+            self.directives.page.aside = place.aside
+            shown = self.directives.guarded(f"::: {kind} {address}", render)
+            self.directives.page.aside = False
+            return shown
+
+        if kind != "api":
+            source = f"::: {kind} {address}\n{body}"
+            SubElement(parent, "p").text = self.held.hold(Piece(source, html))
+        elif error := html(Place()):
+            SubElement(parent, "p").text = self.parser.md.htmlStash.store(error)
+
+    def _api(self, parent: Element, name: str, body: str) -> str:
+        from .api import api_markdown  # griffe is needed by no other directive
+
+        language, text = api_markdown(name, body, self.directives.page)
+        entry = SubElement(parent, "div", {"class": "api", "lang": language})
+        self.parser.parseChunk(entry, self.prose.hold_formulas(text.strip()))
+        return ""
 
 
-class _Inline(InlineProcessor):
-    def __init__(
-        self, pattern: str, md: Markdown, directives: Directives, render: Callable[[str], str]
-    ) -> None:
-        super().__init__(pattern, md)
-        self.directives, self.render = directives, render
+def _words_and_others(body: str, keys: Sequence[str]) -> tuple[str, list[str]]:
+    """What is indented after a blank line is a code block, unless it words one of `keys`."""
+    parts = re.split(r"\n{2,}", "\n" + body)
+    worded = (
+        number
+        for number, part in enumerate(parts)
+        if any(names_a_key(line, keys, likeness=0.75) for line in part.split("\n"))
+    )
+    count = max(worded, default=0) + 1 if len(parts) > 1 else 1
+    return "\n".join(parts[:count]), parts[count:]
 
-    def handleMatch(self, match: re.Match[str], data: str) -> Any:  # type: ignore[override]
-        html = self.directives.guarded(match[0], lambda: self.render(match[1]))
-        return self.md.htmlStash.store(html), *match.span()
+
+class _Tree(Treeprocessor):
+    def __init__(self, change: Callable[[Element], None]) -> None:
+        self.change = change
+
+    def run(self, root: Element) -> None:
+        self.change(root)
+
+
+class _Strays(Postprocessor):
+    def __init__(self, directives: Directives) -> None:
+        self.directives = directives
+
+    def run(self, text: str) -> str:
+        def kind_of(address: str) -> str:
+            return "chain" if self.directives.keys("chain", address) else ""
+
+        cure = 'on a line of its own. Within HTML, it needs md_in_html and `markdown="1"`'
+        errors = (
+            self.directives.fail(f"{typed}: this would show as text. Write `{meant}` {cure}")
+            for typed, meant in stray_directives(text, kind_of)
+        )
+        return "".join(errors) + text

@@ -58,7 +58,9 @@ def _row(node: Element, parts: list[str]) -> str:
     for child, part, following in zip(node, parts, [*parts[1:], ""], strict=True):
         if part == "\u2061":  # between a function and its argument
             text += "" if following.startswith(("(", "[")) else " "
-        elif child.tag == "mo" and part in _SPACED and text[-1:] not in ("", "(", "[", " "):
+        elif re.fullmatch("[a-zA-Z]{2,}", part) and following[:1].isalnum():
+            text += f" {part} " if text[-1:].isalnum() else f"{part} "
+        elif child.tag == "mo" and part in _SPACED and not _is_prefix(part, text):
             text += f" {part} "
         elif child.tag == "mfrac" and "/" in part and following[:1] not in {*_SPACED, *",.)]", ""}:
             text += f"({part})"
@@ -67,6 +69,10 @@ def _row(node: Element, parts: list[str]) -> str:
         else:
             text += f" {part}" if text[-1:].isalnum() and re.match("[a-z]{2}", part) else part
     return text
+
+
+def _is_prefix(sign: str, before: str) -> bool:
+    return sign in "+−±" and before[-1:] in ("", "(", "[", " ")
 
 
 def _script(mark: str, text: str) -> str:

@@ -14,6 +14,8 @@ from .page import Page, PublishError
 from .readable import readable
 
 _FACTOR = re.compile(r"\\exp|\\biggl[(|]")
+_TEXT = re.compile(r"\\text\{(?:[^{}]|\{[^{}]*\})*\}")
+_FITS_A_PHONE = 30
 _NOT_MATH = r"If this is no formula, write \$ for a dollar, and a bracket with no backslash."
 _CURES = {
     "Unknown command": "Check its spelling, or define it in the plugin's option `macros`.",
@@ -56,9 +58,21 @@ def typed(latex: str, displayed: bool, page: Page) -> str:
     if not text:  # it only defines commands
         return ""
     if displayed:
-        label = f'<span class="step-kind">{page.label("not checked")}</span>'
-        html = f'<span class="typed"><span class="formula">{html}</span>{label}</span>'
+        html = not_checked(html, page)
+    elif len(text) > _FITS_A_PHONE:
+        html = f'<span class="formula long">{html}</span>'
     return page.defer(html, text)
+
+
+def not_checked(html: str, page: Page) -> str:
+    label = f'<span class="step-kind">{page.label("not checked")}</span>'
+    return f'<span class="typed"><span class="formula">{html}</span>{label}</span>'
+
+
+def in_sentence(breakable: str) -> list[str]:
+    """The pieces of `display`, in the size of the text around it."""
+    first, *others = pieces(breakable)
+    return [mathml(first), *(mathml("{}" + piece) for piece in others)]
 
 
 def words(text: str, page: Page) -> str:
@@ -98,6 +112,7 @@ def _authors_mathml(latex: str, displayed: bool, page: Page) -> str:
         raise PublishError(f"bad LaTeX in `{latex}`: {error} {cure}") from error
     if "(??)</a>" in html:
         raise PublishError(rf"`{latex}` needs its \label earlier on the same page")
+    page.anchors.update(re.findall(r'<mtd [^<>]*id="([^"]+)"', html))
     return html
 
 
@@ -120,6 +135,7 @@ def _converter_of(page: Page) -> LatexToMathML:
 
 def _as_latex_proper(latex: str, displayed: bool) -> str:
     """Respell what authors know from MathJax, and math-core would refuse or silently drop."""
+    latex = _TEXT.sub(_without_inner_math, latex)
     latex = re.sub(r"(\\(?:begin|end))\{split\}", r"\1{aligned}", latex)
     latex = re.sub(
         r"\\DeclareMathOperator(\*?)\{(\\\w+)\}\{((?:[^{}]|\{[^{}]*\})*)\}",
@@ -134,3 +150,7 @@ def _as_latex_proper(latex: str, displayed: bool) -> str:
     if displayed and re.search(r"\\(tag|label)\b", outside):
         latex = rf"\begin{{equation}}{latex}\end{{equation}}"
     return latex
+
+
+def _without_inner_math(text: re.Match[str]) -> str:
+    return re.sub(r"(?<!\\)\$(.+?)\$|\\\((.+?)\\\)", r"}\1\2\\text{", text[0])

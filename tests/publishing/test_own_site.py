@@ -1,12 +1,13 @@
 """A teacher's site, made from the files that docs/reference/your-site.md shows."""
 
+import json
 import re
 import textwrap
 
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.scratch import ROOT, build, serve, write
+from tests.scratch import ROOT, build, python, serve, write
 
 GUIDE = (ROOT / "docs/reference/your-site.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r'```\w+ title="(.*?)"\n(.*?)```', GUIDE, re.DOTALL))
@@ -94,13 +95,32 @@ Indented:
     )
     reasons = found.select(".step-reason")
     assert len(reasons) == 6 and reasons[2].math and "Take away" in reasons[2].text
-    assert [r.text for r in reasons[4:]] == [f"checked {reason}"] * 2
-    assert "Costs $3 or $4 and $5." in found.text and found.select_one(".lone math")
+    assert reasons[4].text == f"checked {reason}"
+    assert reasons[5].math.extract().annotation.text == "x"
+    assert reasons[5].text == f"checked {reason}".replace("$x$", "")
+    assert "Costs $3 or $4 and $5." in found.text
+    assert "2 a b" in [a.text for a in found.select("article > p annotation")]
     code = " ".join(block.text for block in found.select("code"))
     assert (
         all(f"lessons.{name}" in code for name in ("fenced", "indented", "inline"))
         and "$x$" in code
     )
+
+
+def test_typed_formulas_reach_the_page_its_title_and_the_search(tmp_path):
+    (macros,) = re.findall(r"```yaml\nplugins:\n(.*?)```", GUIDE, re.DOTALL)
+    changes = {
+        "mkdocs.yml": FILES["mkdocs.yml"].replace("  - derivation\n", macros),
+        "docs/norm.md": "# The $L_\\infty$ norm\n\nOnly if $C^{-1}$ is.\n\n$$ \\norm{a*b*c} $$\n",
+    }
+    run = "import sys, mkdocs.__main__ as m; m.cli(['build', '-s'], standalone_mode=False)"
+    result = python(documented_site(tmp_path, changes), "-c", run + "; print(*sys.modules)")
+    assert result.returncode == 0 and "griffe" not in result.stdout.split(), result.stdout
+    page = BeautifulSoup((tmp_path / "site/norm/index.html").read_bytes(), "html.parser")
+    assert (page.title.text, page.h1["id"]) == ("The L_∞ norm - My course", "the-norm")
+    assert page.select_one(".typed .step-kind").text == "not checked"
+    index = json.loads((tmp_path / "site/search/search_index.json").read_bytes())
+    assert "<p>Only if C⁻¹ is.</p> <p>‖a∗b∗c‖</p>" in [doc["text"] for doc in index["docs"]]
 
 
 BAD = {
