@@ -15,7 +15,7 @@ LAYOUTS = {
     "function": f"def make(x):\n    y = x\n    return {STEP}\nshown = make(x)",
     "decorated": f"@(lambda f: f)\ndef make():\n    return {STEP}\nshown = make()",
     "called far back": f"def make(x):\n    return {STEP}\nz = x\na = make(z)\nb = a\nshown = b",
-    "wrapped": f"def inner():\n    return {STEP}\ndef outer():\n    return inner()\nshown = outer()",
+    "wrapped": f"def f():\n    return {STEP}\ndef g():\n    return f()\nshown = g()",
     "method": f"class A:\n    def make(self):\n        return {STEP}\nshown = A().make()",
     "lambda": f"make = lambda x: {STEP}\nshown = make(x)",
     "loop": 'shown = Chain(x)\nfor k in (1, 2):\n    shown = shown.equals(x, f"step {k}")',

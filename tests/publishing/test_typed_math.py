@@ -140,7 +140,8 @@ def test_code_is_left_as_it_is(example, more):
 
 
 def test_scripts_comments_and_addresses_are_left_as_they_are():
-    html = '<script>$(a).b($x$)</script>\n<!-- $\\bad$ -->\n<p><a href="a$b$c"><code>$x$</code></a></p>'
+    html = "<script>$(a).b($x$)</script>\n<!-- $\\bad$ -->\n"
+    html += '<p><a href="a$b$c"><code>$x$</code></a></p>'
     assert str(render(html)).split() == html.split()
     assert render("[a](b$c$d.md)").a["href"] == "b$c$d.md"
 
