@@ -4,16 +4,38 @@ import hashlib
 import importlib
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
+from .. import DensityError, InputError, StepError
 from .page import PublishError
+from .salvage import salvage
 from .source import imported_names, read
 
 _LIBRARY = Path(__file__).resolve().parent.parent
+
+
+def _loaded_library() -> set[str]:
+    return {name for name in sys.modules if name.split(".")[0] == _LIBRARY.name}
+
+
+def _contents(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return None
+
+
+@dataclass
+class _Broken:
+    """What is left of a module whose import failed."""
+
+    values: SimpleNamespace
+    # Each error's message, with the names that it concerns.
+    errors: dict[str, set[str]]
 
 
 @dataclass
@@ -21,44 +43,86 @@ class Modules:
     """The Python files under `folders`, by module name, as they were when they were imported."""
 
     folders: list[Path]
-    sources: dict[str, tuple[Path, bytes]] = field(default_factory=dict)
-    failures: dict[str, str] = field(default_factory=dict)
+    # Whether a module's sound chains are shown in spite of its false ones.
+    previewing: bool = False
+    sources: dict[str, tuple[Path, bytes | None]] = field(default_factory=dict)
+    # The files and folders that were looked for in vain.
+    _absent: set[Path] = field(default_factory=set)
+    _broken: dict[str, _Broken] = field(default_factory=dict)
+    # The errors of the modules that this page uses, and whether the page shows each yet.
+    _shown: dict[str, bool] = field(default_factory=dict)
+    # What the plugin itself runs on stays: a second copy of its classes would not be recognised.
+    _fixed: set[str] = field(default_factory=_loaded_library)
+    # Each module's file, and the names that it imports. Both are looked up once in a build.
+    _paths: dict[str, Path | None] = field(default_factory=dict)
+    _imports: dict[str, list[str]] = field(default_factory=dict)
 
     def _path(self, name: str) -> Path | None:
-        own = [_LIBRARY.parent] if name.split(".")[0] == _LIBRARY.name else self.folders
-        stems = (folder.joinpath(*name.split(".")) for folder in own if all(name.split(".")))
-        paths = (p for stem in stems for p in (stem / "__init__.py", stem.with_suffix(".py")))
-        return next((path for path in paths if path.is_file()), None)
+        if name not in self._paths:
+            self._paths[name] = next(self._files(name.split(".")), None)
+        return self._paths[name]
 
-    def closure(self, names: Iterable[str]) -> dict[str, Path]:
-        """The project's modules among `names`, and those that they import."""
+    def _files(self, parts: list[str]) -> Iterator[Path]:
+        if not all(parts):
+            return
+        for folder in [_LIBRARY.parent] if parts[0] == _LIBRARY.name else self.folders:
+            stem = folder.joinpath(*parts)
+            for path in stem / "__init__.py", stem.with_suffix(".py"):
+                if path.is_file():
+                    yield path
+                elif not path.exists():
+                    while not path.parent.exists():
+                        path = path.parent
+                    self._absent.add(path)
+
+    def _imported_by(self, name: str, path: Path) -> list[str]:
+        if name not in self._imports:
+            parent = name.rpartition(".")[0]
+            self._imports[name] = [parent]
+            with suppress(SyntaxError, ImportError, ValueError):  # importing it will say so
+                package = name if path.stem == "__init__" else parent
+                self._imports[name] += imported_names(read(path), package)
+        return self._imports[name]
+
+    def _closure(self, names: Iterable[str]) -> dict[str, Path]:
+        """The author's modules among `names`, and those that they import."""
         found, waiting = dict[str, Path](), list(names)
         while waiting:
-            if (name := waiting.pop()) and name not in found and (path := self._path(name)):
+            name = waiting.pop()
+            if name not in found and name not in self._fixed and (path := self._path(name)):
                 found[name] = path
-                package = name if path.stem == "__init__" else name.rpartition(".")[0]
-                waiting.append(name.rpartition(".")[0])
-                with suppress(SyntaxError, ImportError, ValueError):  # importing it will say so
-                    waiting += imported_names(read(path), package)
+                waiting += self._imported_by(name, path)
         return found
 
-    def fingerprint(self, names: Iterable[str]) -> str:
-        contents = (path.read_bytes() for _, path in sorted(self.closure(names).items()))
-        return hashlib.sha256(b"\0".join(contents)).hexdigest()
+    def _needs(self, name: str) -> set[str]:
+        """`name` and all that it imports, whether or not their files still exist."""
+        return {name}.union(*(self._imports[user] for user in self._closure([name])))
+
+    def track(self, names: Iterable[str]) -> str:
+        """Watch `names` and all that they import. Returns a fingerprint of their sources."""
+        closure = self._closure(names)
+        for name in closure.keys() - self.sources.keys():
+            self.sources[name] = closure[name], _contents(closure[name])
+        sources = [self.sources[name] for name in sorted(closure)]
+        return hashlib.sha256(repr(sources).encode()).hexdigest()
+
+    def changes(self) -> dict[Path, bytes | None]:
+        """The files that are not as the build saw them. Another thread may ask."""
+        found = {path: _contents(path) for path in self._absent.copy() if path.exists()}
+        for path, old in self.sources.copy().values():
+            if (new := _contents(path)) != old:
+                found[path] = new
+        return found
 
     def forget_edited(self) -> None:
-        self.failures.clear()
-        edited = {
-            name
-            for name, (path, old) in self.sources.items()
-            if not path.is_file() or path.read_bytes() != old
-        }
-        stale = (
-            [name for name in self.sources if edited & {name, *self.closure([name])}]
-            if edited
-            else []
-        )
-        for name in stale:
+        changed = self.changes().keys()
+        self._broken.clear()
+        if not changed:
+            return
+        self._absent, self._paths, self._imports = set(), {}, {}
+        edited = {name for name, (path, _) in self.sources.items() if path in changed}
+        edited |= {name for name, path in self._closure(self.sources).items() if path in changed}
+        for name in [name for name in self.sources if edited & self._needs(name)]:
             del self.sources[name]
             sys.modules.pop(name, None)
             # `from package import module` would still find the old one on its package.
@@ -73,30 +137,40 @@ class Modules:
         if not cut:
             where = " or ".join(map(str, self.folders))
             raise PublishError(f"there is no module for {address} in {where}. Write module.name")
-        found = module = self._load(".".join(parts[:cut]))
+        module, name = ".".join(parts[:cut]), ".".join(parts[cut:])
+        found, path = self._load(module, parts[cut]), str(self._path(module))
         for part in parts[cut:]:
             if not hasattr(found, part):
-                raise PublishError(f"{module.__file__} has nothing named {'.'.join(parts[cut:])}")
+                raise PublishError(f"{path} has nothing named {name}")
             found = getattr(found, part)
-        return found, str(module.__file__), ".".join(parts[cut:])
+        return found, path, name
 
-    def track(self, names: Iterable[str]) -> None:
-        for name, path in self.closure(names).items():
-            # The library stays as it is: a second copy of its classes would not be recognised.
-            if not path.is_relative_to(_LIBRARY) or path.is_relative_to(_LIBRARY / "topics"):
-                self.sources.setdefault(name, (path, path.read_bytes()))
+    def unshown_errors(self) -> list[str]:
+        """At the end of a page: the errors of its modules that concern none of its chains."""
+        errors, self._shown = self._shown, {}
+        return [message for message, shown in errors.items() if not shown]
 
-    def _load(self, name: str) -> ModuleType:
+    def _load(self, name: str, wanted: str) -> object:
         if name not in self.sources:
             self.track([name])
-        if name not in self.failures and name not in sys.modules:
+        if name not in self._broken and name not in sys.modules:
             self._import(name)
-        if name in self.failures:
-            raise PublishError(self.failures[name])
+        if name in self._broken:
+            return self._remains(self._broken[name], wanted)
         module = sys.modules[name]
         if Path(module.__file__ or "").resolve() != self._path(name):
             raise PublishError(f"Python already has another module named {name}: rename yours")
         return module
+
+    def _remains(self, broken: _Broken, wanted: str) -> object:
+        for message, names in broken.errors.items():
+            if wanted in names or not self.previewing:
+                self._shown[message] = True
+                raise PublishError(message)
+            self._shown.setdefault(message, False)
+        if not hasattr(broken.values, wanted):
+            raise PublishError("it waits for the error on this page to be mended")
+        return broken.values
 
     def _import(self, name: str) -> None:
         # Cached bytecode would miss a same-length edit within one second, such as + for −.
@@ -106,9 +180,21 @@ class Modules:
             importlib.import_module(name)
         # Anything the author's code raises fails the build. An exit would end it as a success.
         except (Exception, SystemExit) as error:
-            own = {str(path) for path, _ in self.sources.values()}
-            frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in own]
-            where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else name
-            self.failures[name] = f"{where}: {type(error).__name__}: {error}"
+            self._broken[name] = self._what_is_left(name, error)
         finally:
             sys.path[:], sys.dont_write_bytecode = path, bytecode
+
+    def _what_is_left(self, name: str, error: BaseException) -> _Broken:
+        if not (self.previewing and isinstance(error, StepError | DensityError | InputError)):
+            return _Broken(SimpleNamespace(), {self._describe(name, error): set()})
+        values, faults = salvage(self.sources[name][0], error)
+        errors: dict[str, set[str]] = {}
+        for fault, names in faults:
+            errors.setdefault(self._describe(name, fault), set()).update(names)
+        return _Broken(SimpleNamespace(**values), errors)
+
+    def _describe(self, name: str, error: BaseException) -> str:
+        own = {str(path) for path, _ in self.sources.values()}
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in own]
+        where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else name
+        return f"{where}: {type(error).__name__}: {error}"

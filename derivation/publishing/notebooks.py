@@ -1,196 +1,140 @@
-"""What mkdocs-jupyter renders, reduced to the theme's own markup; and the notebook to download."""
+"""A site's notebooks. mkdocs-jupyter chooses and renders them; they run beside the build."""
 
-import base64
-import io
-import os
-import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache
-from html import escape, unescape
+import json
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, field
+from html import unescape
 from pathlib import Path
 from typing import Any
 
-import jupytext
-from bs4 import BeautifulSoup, Tag
-from nbclient.exceptions import CellExecutionError as CellExecutionError
-from PIL import Image
+from markdown.extensions.toc import nest_toc_tokens
 
-from . import typeset
-from .chains import copy_button
-from .page import Page
-from .source import highlighted, imported_names
-
-Block = tuple[str, str]  # a kind, such as "prose" or "picture", and its content
-_PAGE_LINK = re.compile(r'href="(?![a-z]+:)([^"#]+\.md)(#[^"]*)?"')
-_CODE_OR_TAG = re.compile(r"(<code\b.*?</code>|<pre\b.*?</pre>|<[^>]+>)", re.DOTALL)
-_HEADING = re.compile(r"<h([1-6])>(.*?)</h\1>", re.DOTALL)
-_DISPLAYED = re.compile(r"<p>\$\$(.+?)\$\$</p>", re.DOTALL)
+from . import notebook_file, typeset
+from .kernels import Job, Kernels
+from .modules import Modules
+from .notebook_math import Formulas
+from .notebook_page import NotebookPage
+from .page import Page, PublishError
+from .wording import Wording
 
 
-@lru_cache(maxsize=64)
-def _parse(text: str) -> Any:
-    return jupytext.reads(text, fmt="md")
+@dataclass
+class Rendered:
+    html: str
+    title: str | None
+    # The table of contents, as Markdown's tree of tokens.
+    headings: list[dict[str, Any]]
+    # What to publish beside the page.
+    files: dict[str, bytes] = field(default_factory=dict)
 
 
-def _notebook(path: Path) -> Any:
-    return _parse(path.read_text(encoding="utf-8-sig"))
+class Notebooks:
+    """Lasts as long as a server does. If `in_background`, no page waits for its outputs."""
 
+    def __init__(self, modules: Modules, scratch: Path, in_background: bool) -> None:
+        self.modules, self.scratch, self.in_background = modules, scratch, in_background
+        self.kernels = Kernels()
+        self._rendered: dict[Path, tuple[str, Rendered]] = {}
+        self._awaited: list[Job] = []
 
-def imports(path: Path) -> list[str]:
-    cells = (cell.source for cell in _notebook(path).cells if cell.cell_type == "code")
-    plain = (re.sub(r"(?m)^\s*[%!].*", "", source) for source in cells)
-    return [name for source in plain for name in imported_names(source, "")]
+    def begin_build(self, options: Mapping[str, Any], paths: Iterable[Path]) -> None:
+        """`options` are those of mkdocs-jupyter, and `paths` the notebooks known so far."""
+        self.options = dict(options)
+        self._used: list[Job] = []
+        self._awaited = []
+        if not self.in_background:
+            jobs = []
+            for path in paths:
+                with suppress(PublishError):  # its page will say so
+                    jobs.append(self._job(path))
+            self.kernels.start(filter(None, jobs), self.modules.folders)
 
+    def end_build(self) -> None:
+        """A preview starts its kernels only now, so that they do not hold up its pages."""
+        self.kernels.keep_only(self._used)
+        self.kernels.start(self._used, self.modules.folders)
 
-def program(path: Path) -> str:
-    """All of a notebook but its prose."""
-    notebook = _notebook(path)
-    cells = [
-        (c.cell_type, c.metadata, c.source * (c.cell_type != "markdown")) for c in notebook.cells
-    ]
-    return repr([notebook.metadata.get("kernelspec"), *cells])
+    def arrived(self) -> list[Job]:
+        """The runs that have ended since their pages were built. Another thread may ask."""
+        return [job for job in self._awaited.copy() if self.kernels.is_settled(job)]
 
+    def page(
+        self,
+        path: Path,
+        page: Page,
+        words: object,
+        render: Callable[[Path], Rendered],
+        resolve: Callable[[str], str],
+    ) -> Rendered:
+        """`render` has mkdocs-jupyter render a file. `resolve` gives a linked page's address."""
+        source = notebook_file.read_notebook(path)
+        notebook, waiting = self._with_outputs(source, self._job(path))
+        formulas = Formulas(page, Wording(words, page))
+        is_page = path.suffix == ".md"
+        # With an address for MathJax, the author has chosen to typeset in the browser.
+        own_math = is_page or not self.options["custom_mathjax_url"]
+        if own_math:
+            formulas.hide(notebook)
+        made = self._render(path, notebook, render)
+        notice = f'<p class="admonition note not-run">{page.label("not run")}</p>'
+        notes = [notice] if waiting else []
+        if is_page:
+            name = path.name.split(".")[0]
+            reduced = NotebookPage(made.html, name, formulas, resolve)
+            reduced.files[f"{name}.ipynb"] = notebook_file.download(source)
+            notes.append(f'<p><a href="{name}.ipynb" download>{page.label("download")}</a></p>')
+            headings: Any = nest_toc_tokens(reduced.headings)
+            made = Rendered(reduced.html, made.title, headings, reduced.files)
+            if not waiting:
+                formulas.wording.require_all_used()
+        elif own_math:
+            made.html = formulas.show(made.html)
+            _spell_formulas(made.headings, page)
+        made.title = made.title and typeset.plain_words(unescape(made.title), page)
+        if notes:
+            head, end, rest = made.html.partition("</h1>")
+            deferred = page.defer("".join(notes))
+            made.html = head + end + deferred + rest if end else deferred + head
+        return made
 
-@contextmanager
-def kernel_environment(folders: Iterable[Path]) -> Iterator[None]:
-    """Let a kernel started within import from `folders`, as the pages do."""
-    paths = filter(None, [*map(str, folders), os.environ.get("PYTHONPATH")])
-    # Cached bytecode would miss a same-length edit within one second.
-    wanted = {"PYTHONPATH": os.pathsep.join(paths), "PYTHONDONTWRITEBYTECODE": "1"}
-    before = {name: os.environ[name] for name in wanted if name in os.environ}
-    os.environ.update(wanted)
-    try:
-        yield
-    finally:
-        for name in wanted:
-            del os.environ[name]
-        os.environ.update(before)
-
-
-def without_colours(error: Exception) -> str:
-    """The error's text. A kernel colours its tracebacks for a terminal."""
-    return re.sub(r"\x1b\[[\d;]*m", "", str(error))
-
-
-def download(path: Path) -> bytes:
-    return _ipynb(path.read_text(encoding="utf-8-sig"))
-
-
-@lru_cache(maxsize=64)
-def _ipynb(text: str) -> bytes:
-    notebook = jupytext.reads(text, fmt="md")
-    for number, cell in enumerate(notebook.cells):
-        cell["id"] = f"cell-{number}"  # the default is random
-        if cell.cell_type == "markdown":  # links to the site's other pages would lead nowhere
-            cell.source = re.sub(r"\[([^\]]+)\]\((?![a-z]+:)[^)]*\.md[^)]*\)", r"\1", cell.source)
-    return jupytext.writes(notebook, fmt="ipynb").encode()
-
-
-@lru_cache(maxsize=64)
-def _blocks(rendered: str) -> list[Block]:
-    """The cells and outputs in order, without the 590 kB of styles that come before them."""
-    soup = BeautifulSoup(rendered[rendered.rindex('<div class="jupyter-wrapper"') :], "html.parser")
-    for clutter in soup.select("a.anchor-link, style, script"):
-        clutter.decompose()
-    for tag in soup.select("h1, h2, h3, h4, h5, h6, table, tr"):
-        tag.attrs = {}
-    for corner in soup.select("th:empty"):  # a screen reader would announce it as a heading
-        corner.name = "td"
-    return list(
-        map(_block, soup.select(".jp-MarkdownOutput, .clipboard-copy-txt, .jp-OutputArea-output"))
-    )
-
-
-def with_outputs(rendered: str, path: Path, runs: dict[str, list[Block]]) -> list[Block]:
-    """The notebook's own prose, among the outputs of the first run of its program."""
-    own = _blocks(rendered)
-    if any(kind not in ("prose", "code") for kind, _ in own):
-        runs[program(path)] = own
-    prose = (block for block in own if block[0] == "prose")
-    return [next(prose) if block[0] == "prose" else block for block in runs.get(program(path), own)]
-
-
-def _block(tag: Tag) -> Block:
-    classes = tag.get_attribute_list("class")
-    if "clipboard-copy-txt" in classes:
-        return "code", tag.get_text()
-    if "jp-RenderedLatex" in classes:
-        return "latex", tag.get_text().strip().strip("$")
-    if "jp-RenderedImage" in classes and tag.img:
-        return "picture", f"{tag.img.get('width', '')} {str(tag.img['src']).partition(',')[2]}"
-    if "jp-RenderedText" in classes:
-        return "text", tag.get_text().strip("\n")
-    if "jp-MarkdownOutput" in classes:
-        return "prose", tag.decode_contents()
-    return "table" if tag.table else "html", tag.decode_contents()
-
-
-class NotebookPage:
-    """One notebook as a page: its `html`, its `headings`, and the `files` to publish beside it."""
-
-    def __init__(
-        self, blocks: list[Block], path: Path, page: Page, resolve: Callable[[str], str]
-    ) -> None:
-        self.page, self.resolve, self.name = page, resolve, path.name.split(".")[0]
-        self.headings: list[dict[str, Any]] = []
-        self.files = {f"{self.name}.ipynb": download(path)}
-        # Once rendered, an escaped dollar looks like any other, so ask the source what is math.
-        prose = (cell.source for cell in _notebook(path).cells if cell.cell_type == "markdown")
-        self.formulas = {f for text in prose for f in re.findall(typeset.INLINE_MATH, text)}
-        link = f'<a href="{self.name}.ipynb" download>{page.label("download")}</a>'
-        html = "\n".join(self._parts(blocks))
-        title = html.index("</h1>") + len("</h1>") if "</h1>" in html else 0
-        self.html = html[:title] + page.defer(f"<p>{link}</p>") + html[title:]
-
-    def _parts(self, blocks: list[Block]) -> Iterator[str]:
-        for kind, content in blocks:
-            if kind == "prose":
-                yield self._prose(content)
-                continue
-            if kind == "code":
-                html = highlighted(content)
-            elif kind == "latex":
-                html = self._formula(content)
-            elif kind == "picture":
-                html = self._picture(*content.split(" ", 1))
-            elif kind == "table":
-                html = content  # the theme gives it a box that scrolls
-            else:
-                inner = f"<pre>{escape(content)}</pre>" if kind == "text" else content
-                html = f'<div class="cell-output">{inner}</div>'
-            yield self.page.defer(html)
-
-    def _formula(self, latex: str) -> str:
-        math = f'<span class="formula">{typeset.display(latex)}</span>'
-        return f'<div class="lone cell-output">{math}{copy_button(self.page)}</div>'
-
-    def _picture(self, shown_width: str, encoded: str) -> str:
-        """A picture made for dense screens says how wide to show it: half its own width."""
-        picture = Image.open(io.BytesIO(data := base64.b64decode(encoded)))
-        name = f"{self.name}-{len(self.files)}.{str(picture.format).lower()}"
-        self.files[name] = data
-        width = int(shown_width) if shown_width.isdigit() else picture.width
-        size = f'width="{width}" height="{round(width * picture.height / picture.width)}"'
-        image = f'<img src="{name}" {size} loading="lazy" alt="{self.page.label("plot")}">'
-        return f'<p class="cell-plot">{image}</p>'
-
-    def _prose(self, html: str) -> str:
-        html = _DISPLAYED.sub(lambda m: self.page.defer(self._formula(unescape(m[1]))), html)
-        parts = _CODE_OR_TAG.split(html)
-        parts[::2] = (re.sub(typeset.INLINE_MATH, self._symbol, text) for text in parts[::2])
-        html = _PAGE_LINK.sub(
-            lambda link: f'href="{self.resolve(link[1])}{link[2] or ""}"', "".join(parts)
+    def _job(self, path: Path) -> Job | None:
+        if not self.options["execute"] or any(map(path.match, self.options["execute_ignore"])):
+            return None
+        notebook = notebook_file.read_notebook(path)
+        return Job(
+            notebook,
+            notebook_file.program(notebook) + self.modules.track(notebook_file.imports(notebook)),
+            self.options["kernel_name"] or notebook.metadata.get("kernelspec", {}).get("name", ""),
+            path.parent if path.suffix == ".ipynb" else Path.cwd(),  # as in mkdocs-jupyter
+            self.options["allow_errors"],
+            notebook.metadata.get("share_kernel") is True,
         )
-        return _HEADING.sub(self._heading, html)
 
-    def _symbol(self, match: re.Match[str]) -> str:
-        latex = unescape(match[1])
-        return typeset.inline(latex, self.page) if latex in self.formulas else match[0]
+    def _with_outputs(self, notebook: Any, job: Job | None) -> tuple[Any, bool]:
+        """A copy of `notebook` as its page shows it, and whether its outputs are yet to come."""
+        if job is None:
+            return deepcopy(notebook), False
+        self._used.append(job)
+        if self.in_background and not self.kernels.has_run(job):
+            self._awaited.append(job)
+            return notebook_file.with_outputs(notebook, None), True
+        self.kernels.start([job], self.modules.folders)
+        return notebook_file.with_outputs(notebook, self.kernels.result(job)), False
 
-    def _heading(self, match: re.Match[str]) -> str:
-        level, name = int(match[1]), re.sub("<[^>]+>", "", match[2])
-        anchor = self.page.anchor(unescape(name))
-        self.headings.append({"level": level, "id": anchor, "name": name})
-        link = f'<a class="headerlink" href="#{anchor}">¶</a>'
-        return f'<h{level} id="{anchor}">{match[2]}{link}</h{level}>'
+    def _render(self, path: Path, notebook: Any, render: Callable[[Path], Rendered]) -> Rendered:
+        text = json.dumps(notebook)
+        key = text + repr(self.options)
+        if path not in self._rendered or self._rendered[path][0] != key:
+            copy = self.scratch / f"{path.stem}.ipynb"
+            copy.write_text(text, encoding="utf-8")
+            self._rendered[path] = key, render(copy)
+        return deepcopy(self._rendered[path][1])
+
+
+def _spell_formulas(headings: list[dict[str, Any]], page: Page) -> None:
+    for heading in headings:
+        with suppress(PublishError):  # Markdown has been at this copy; the heading itself is sound
+            heading["name"] = typeset.plain_words(unescape(heading["name"]), page)
+        _spell_formulas(heading["children"], page)

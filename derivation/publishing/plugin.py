@@ -1,34 +1,49 @@
 """The glue to MkDocs, and the only file that imports it."""
 
-import glob
+import gc
+import logging
 import posixpath
 import re
+import sys
 import tempfile
-from collections.abc import Callable
+import threading
+from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from markdown.extensions.toc import nest_toc_tokens
 from mkdocs import utils
 from mkdocs.config import Config, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure import pages
-from mkdocs.structure.files import File, Files
-from mkdocs.structure.toc import get_toc
+from mkdocs.structure.files import File, Files, get_files
+from mkdocs.structure.toc import AnchorLink, get_toc
 
-from . import font
+from . import font, not_found
 from .directives import Directives
 from .links import dead_links
 from .modules import Modules
 from .page import ASSETS, Page, PublishError
+from .watching import signal_changes
+
+if TYPE_CHECKING:
+    from .notebooks import Notebooks
 
 log = get_plugin_logger("derivation")
 _ASSET_FILES = sorted((Path(__file__).parent / "assets").iterdir())
 _clean_directory = utils.clean_directory
+# The loggers of libraries that report each thing they do.
+_TALKATIVE = ("jieba", "mkdocs.mkdocs-jupyter", "mkdocs.plugins.mkdocs_static_i18n")
+
+
+def _tokens(contents: Iterable[AnchorLink]) -> list[dict[str, Any]]:
+    return [
+        {"name": link.title, "id": link.id, "level": link.level, "children": _tokens(link.children)}
+        for link in contents
+    ]
 
 
 class Options(Config):
@@ -43,24 +58,36 @@ class DerivationPlugin(BasePlugin[Options]):
 
     def __init__(self) -> None:
         self.modules = Modules([])
-        self.serving = False
-        self.watch: Callable[[str], None] = lambda path: None
+        self.notebooks: Notebooks | None = None
+        self.serving = self.reloading = False
+        self.stopped = threading.Event()
         self.scratch = tempfile.TemporaryDirectory(prefix="derivation-")
+        # At the default of 700, looking for garbage takes an eighth of a build.
+        gc.set_threshold(50_000)
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self.serving = command == "serve"
+        self.serving = self.modules.previewing = command == "serve"
+        # Whether a page that lacks its outputs would be built again.
+        self.reloading = self.serving and not dirty and "--no-livereload" not in sys.argv
+        if not log.isEnabledFor(logging.DEBUG):
+            for name in _TALKATIVE:
+                logging.getLogger(name).setLevel(logging.WARNING)
 
     def on_shutdown(self) -> None:
+        self.stopped.set()
+        if self.notebooks:
+            self.notebooks.kernels.close()
+            self.notebooks = None
         self.scratch.cleanup()
 
     def on_serve(self, server: Any, **_: Any) -> Any:
-        self.watch = server.watch
-        self._watch_modules()
-        return server
+        def changes() -> object:
+            return self.modules.changes() or (self.notebooks and self.notebooks.arrived())
 
-    def _watch_modules(self) -> None:
-        for path, _ in self.modules.sources.values():
-            self.watch(str(path))
+        signal = Path(self.scratch.name, "changes")
+        signal_changes(changes, signal, self.stopped)
+        server.watch(str(signal))
+        return server
 
     def _fail(self, message: str) -> str:
         """Stop the build. A server instead shows the error on the page, and carries on."""
@@ -69,6 +96,7 @@ class DerivationPlugin(BasePlugin[Options]):
         log.error(message)
         return f'<div class="chain-error" role="alert">{escape(message)}</div>'
 
+    @event_priority(100)  # the notebooks should be running while other plugins get ready
     def on_config(self, config: MkDocsConfig) -> None:
         # static-i18n builds each further language from within the first, with the same config.
         self.i18n: Any = config.plugins.get("i18n")
@@ -80,9 +108,6 @@ class DerivationPlugin(BasePlugin[Options]):
         self.pages: dict[str, Page] = {}
         self.built: dict[str, tuple[str, str]] = {}
         self.extra_files: dict[Path, bytes] = {}
-        self.not_found = ""
-        # Each notebook's cells and outputs, by its code, so that a translation need not run again.
-        self.runs: dict[str, list[tuple[str, str]]] = {}
         prefix = self.config.package and f"{self.config.package}."
         self.directives = Directives(
             self.modules, prefix, lambda text: self._fail(f"{self.source}: {text}")
@@ -91,6 +116,24 @@ class DerivationPlugin(BasePlugin[Options]):
         config.extra_css += [
             f"{ASSETS}/{path.name}" for path in _ASSET_FILES if path.suffix == ".css"
         ]
+        if jupyter := config.plugins.get("mkdocs-jupyter"):
+            self._start_notebooks(jupyter, config)
+
+    def _start_notebooks(self, jupyter: Any, config: MkDocsConfig) -> None:
+        from .notebooks import Notebooks  # Jupyter is installed only where a site uses it
+
+        if not self.notebooks:
+            self.notebooks = Notebooks(self.modules, Path(self.scratch.name), self.reloading)
+
+        def paths() -> Iterator[Path]:
+            for file in get_files(config):
+                is_page = file.is_documentation_page() or not self.i18n  # it knows only Markdown
+                if is_page and file.inclusion.is_included() and jupyter.should_include(file):
+                    yield Path(file.abs_src_path or "")
+
+        self.notebooks.begin_build(jupyter.config, paths())
+        # It is left to render. Its cache would miss an edit of a module that a notebook imports.
+        jupyter.config.update(execute=False, cache=False)
 
     def on_files(self, files: Files, config: MkDocsConfig) -> None:
         for path in _ASSET_FILES:
@@ -106,40 +149,36 @@ class DerivationPlugin(BasePlugin[Options]):
                     if not plain and stem + ending not in names:
                         self._fail(f"{stem}: the translation {stem}{ending} is missing")
 
+    def _language(self, config: MkDocsConfig) -> str:
+        if self.i18n:
+            return self.i18n.current_language
+        return str(config.theme.get("language") or config.theme.locale)
+
     @event_priority(50)
     def _start_page(self, page: pages.Page, config: MkDocsConfig, **_: Any) -> None:
-        language = (
-            self.i18n.current_language
-            if self.i18n
-            else str(config.theme.get("language") or config.theme.locale)
-        )
         root = utils.get_relative_url(".", page.url).rstrip("/") + "/"
         translated = bool(self.i18n and len(self.i18n.build_languages) > 1)
         self.source = page.file.src_uri
         self.directives.page = self.pages[page.file.dest_uri] = Page(
-            language, translated, root, self.config.macros
+            self._language(config), translated, root, self.config.macros
         )
-        jupyter: Any = config.plugins.get("mkdocs-jupyter")
-        if jupyter and self.source.endswith(".md") and jupyter.should_include(page.file):
-            from . import notebooks
-
-            # Its cache sees only the notebook's own text, so key the folder on what it imports.
-            names = notebooks.imports(path := Path(page.file.abs_src_path or ""))
-            self.modules.track(names)
-            jupyter.config["cache_dir"] = str(
-                Path(self.scratch.name, self.source, self.modules.fingerprint(names))
-            )
-            if notebooks.program(path) in self.runs:
-                ignored = jupyter.config["execute_ignore"]
-                jupyter.config["execute_ignore"] = [*ignored, glob.escape(str(path))]
 
     @event_priority(-50)
     def _wrap_notebook(self, page: pages.Page, config: MkDocsConfig, files: Files) -> None:
-        if "render" not in vars(page) or not self.source.endswith(".md"):
+        notebooks, jupyter = self.notebooks, config.plugins.get("mkdocs-jupyter")
+        if not (notebooks and jupyter and "render" in vars(page)):
             return  # mkdocs-jupyter has not taken this page over
-        from . import notebooks
+        from .notebooks import Rendered
 
-        execute, path = page.render, Path(page.file.abs_src_path or "")
+        jupyter_render, path = page.render, Path(page.file.abs_src_path or "")
+
+        def render_copy(copy: Path) -> Rendered:
+            page.file.abs_src_path = str(copy)
+            try:
+                jupyter_render(config, files)
+            finally:
+                page.file.abs_src_path = str(path)
+            return Rendered(page.content or "", vars(page).get("title"), _tokens(page.toc))
 
         def resolve(link: str) -> str:
             target = files.get_file_from_path(
@@ -148,16 +187,15 @@ class DerivationPlugin(BasePlugin[Options]):
             return target.url_relative_to(page.file) if target else link
 
         def render(config: MkDocsConfig, files: Files) -> None:
+            words = page.meta.get("words") or {}
             try:
-                with notebooks.kernel_environment(self.modules.folders):
-                    execute(config, files)
-                blocks = notebooks.with_outputs(page.content or "", path, self.runs)
-                made = notebooks.NotebookPage(blocks, path, self.directives.page, resolve)
-            except (PublishError, notebooks.CellExecutionError) as error:
-                page.content = self._fail(f"{self.source}: {notebooks.without_colours(error)}")
+                made = notebooks.page(path, self.directives.page, words, render_copy, resolve)
+            except PublishError as error:
+                page.content = self._fail(f"{self.source}: {error}")
                 return
-            page.content = made.html
-            page.toc = get_toc(nest_toc_tokens(made.headings))  # type: ignore[arg-type]
+            page.content, page.toc = made.html, get_toc(made.headings)  # type: ignore[arg-type]
+            if made.title:
+                page.title = made.title
             folder = Path(page.file.abs_dest_path).parent
             self.extra_files.update({folder / name: data for name, data in made.files.items()})
 
@@ -165,8 +203,9 @@ class DerivationPlugin(BasePlugin[Options]):
 
     on_pre_page = CombinedEvent(_start_page, _wrap_notebook)
 
-    def on_page_content(self, html: str, page: pages.Page, **_: Any) -> None:
+    def on_page_content(self, html: str, page: pages.Page, **_: Any) -> str:
         page.present_anchor_ids = {*(page.present_anchor_ids or ()), *self.directives.page.anchors}
+        return "".join(map(self._fail, self.modules.unshown_errors())) + html
 
     @event_priority(50)
     def on_post_page(self, output: str, page: pages.Page, **_: Any) -> str:
@@ -175,9 +214,22 @@ class DerivationPlugin(BasePlugin[Options]):
         self.built[Path(page.file.dest_uri).as_posix()] = page.file.src_uri, output
         return output
 
-    def on_post_template(self, output: str, template_name: str, **_: Any) -> str:
-        if template_name == "404.html":  # all languages write this one file: keep the first
-            output = self.not_found = self.not_found or self._without_alternates(output)
+    def on_post_template(self, output: str, template_name: str, config: MkDocsConfig) -> str:
+        if template_name != "404.html":
+            return output
+        language = self._language(config)
+        output = not_found.translated(self._without_alternates(output), language)
+        if not self.i18n:
+            return output
+        site, default = Path(config.site_dir), self.i18n.default_language
+        if language == default:
+            mount = urlsplit(config.site_url or "/").path.rstrip("/")
+            roots = [f"{mount}/{other}/" for other in self.i18n.build_languages if other != default]
+            # Written last, since every language writes this one file.
+            self.extra_files[site / template_name] = not_found.forwarding(output, roots).encode()
+        else:
+            page = not_found.forwarded_to(output)
+            self.extra_files[site / language / template_name] = page.encode()
         return output
 
     def _without_alternates(self, html: str) -> str:
@@ -190,7 +242,6 @@ class DerivationPlugin(BasePlugin[Options]):
     def on_post_build(self, config: MkDocsConfig) -> None:
         if self.i18n and self.i18n.building:
             return
-        self._watch_modules()
         site = Path(config.site_dir)
         used = frozenset().union(*(font.characters(html) for _, html in self.built.values()))
         self.extra_files.update(
@@ -198,10 +249,12 @@ class DerivationPlugin(BasePlugin[Options]):
         )
         for path, data in self.extra_files.items():
             utils.write_file(data, str(path))
-        mount = urlsplit(config.site_url or "/").path or "/"
-        if self.config.check_links and (dead := list(dead_links(self.built, site, mount))):
+        if self.notebooks:
+            self.notebooks.end_build()
+        if self.config.check_links and (
+            dead := list(dead_links(self.built, site, config.site_url or "/"))
+        ):
             self._fail("\n".join(dead))
 
     def on_build_error(self, **_: Any) -> None:
-        self._watch_modules()
         utils.clean_directory = _clean_directory  # static-i18n replaces it while it builds
