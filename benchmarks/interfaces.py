@@ -1,12 +1,21 @@
-"""Time each interface that users call, on small inputs and on ones ten times the size."""
+"""Time each interface that users call, on small inputs and on ones ten times the size.
 
+Given another checkout that has its own .venv, time instead the build, the server and the tests of
+both, in turns: python -m benchmarks.interfaces OTHER
+"""
+
+import argparse
 import compileall
 import random
 import re
+import shlex
+import shutil
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -91,11 +100,18 @@ def growth(folder: Path) -> Iterator[Row]:
 
 def save(server: Server, path: Path, addition: str) -> tuple[float, float]:
     """Seconds from saving `path` until browsers are told to reload, and those of the rebuild."""
+    wait_for_notebooks(server)  # their arrival would reload the browsers too
     reloads = server.log.count("Reloading browsers")
     start = time.perf_counter()
     path.write_text(path.read_text(encoding="utf-8") + addition, encoding="utf-8")
     server.wait_for_log("Reloading browsers", reloads + 1)
     return time.perf_counter() - start, float(re.findall(r"built in ([\d.]+)", server.log)[-1])
+
+
+def wait_for_notebooks(server: Server) -> None:
+    for path in (server.folder / "docs/notebooks").glob("*.zh.md"):
+        if "kernelspec" in path.read_text(encoding="utf-8"):
+            server.wait_for("cell-plot", f"zh/notebooks/{path.name.split('.')[0]}/")
 
 
 def prose_edit(server: Server, folder: Path) -> list[float]:
@@ -125,7 +141,68 @@ def site(folder: Path) -> Iterator[Row]:
     yield "Rebuild after a prose edit, notebooks aside", f"{rebuilds[0]:.1f} s, {ratio}"
 
 
+@contextmanager
+def copy_of(checkout: Path) -> Iterator[tuple[Path, dict[str, str]]]:
+    """A copy that may be edited, and the options that run it in the checkout's environment."""
+    own = checkout / (".venv/Scripts/python" if sys.platform == "win32" else ".venv/bin/python")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name, "project")
+        built = shutil.ignore_patterns(".venv", "node_modules", "site", ".cache", ".*_cache")
+        shutil.copytree(checkout, folder, ignore=built)
+        compileall.compile_dir(folder / "derivation", quiet=1)
+        interpreter = sys.executable if checkout == ROOT else str(own)
+        yield folder, {"interpreter": interpreter, "PYTHONPATH": str(folder)}
+
+
+def authoring(checkout: Path) -> dict[str, float]:
+    with copy_of(checkout) as (folder, options):
+        times = {"`mkdocs build`": seconds(partial(build, folder, **options))}
+        start = time.perf_counter()
+        with serve(folder, **options) as server:
+            server.wait_for("<article")
+            times["`mkdocs serve`, first page"] = time.perf_counter() - start
+            wait_for_notebooks(server)
+            times["`mkdocs serve`, every notebook"] = time.perf_counter() - start
+            topic = folder / "derivation/topics/background.py"
+            times["Save to reload, `background.py`"] = save(server, topic, "\n# An edit.\n")[0]
+    return times
+
+
+def testing(checkout: Path) -> dict[str, float]:
+    """With the arguments that the checkout's own `make test` gives to pytest."""
+    recipe = re.search(
+        r"(?m)^test:.*\n(?:\t.*\n)*?\t.*pytest(.*)",
+        (checkout / "Makefile").read_text(encoding="utf-8"),
+    )
+    assert recipe, f"{checkout} has no recipe `test` that runs pytest"
+    with copy_of(checkout) as (folder, options):
+        arguments = "-m", "pytest", *shlex.split(recipe[1])
+        return {"The tests": seconds(partial(python, folder, *arguments, **options))}
+
+
+def compare(other: Path, repeats: int, with_tests: bool) -> None:
+    print(f"| Interface | {other.name} | This checkout | Ratio |\n|---|--:|--:|--:|")
+    for measure, turns in (authoring, repeats), (testing, 1 if with_tests else 0):
+        theirs, ours = [], []
+        for _ in range(turns):
+            theirs.append(measure(other))
+            ours.append(measure(ROOT))
+        for name in ours[0] if ours else ():
+            old, new = (statistics.median(run[name] for run in runs) for runs in (theirs, ours))
+            print(f"| {name} | {old:.1f} s | {new:.1f} s | {new / old:.2f} |", flush=True)
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("other", nargs="?", type=Path, help="a checkout to compare with")
+    parser.add_argument("--repeats", type=int, default=3, help="turns of build and server")
+    parser.add_argument("--no-tests", action="store_true", help="leave the tests out")
+    arguments = parser.parse_args()
+    if arguments.other:
+        if not (arguments.other / ".venv").is_dir():
+            parser.error(f"{arguments.other} has no .venv: run `make build` there first")
+        compare(arguments.other.resolve(), arguments.repeats, not arguments.no_tests)
+        return
     print("| Interface | Time |\n|---|---|")
     with tempfile.TemporaryDirectory() as name:
         for part in imports(), api(), growth(Path(name, "steps")), site(Path(name, "site")):

@@ -10,6 +10,8 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from bs4 import BeautifulSoup
+
 ROOT = Path(__file__).parent.parent
 SITE_URL = "https://example.org/squared-loss/"
 CONFIG = "site_name: Scratch\ntheme: {name: material, font: false}\nplugins:\n  - derivation\n"
@@ -22,6 +24,10 @@ def write(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def parse(folder):
+    return BeautifulSoup((folder / "index.html").read_text(encoding="utf-8"), "html.parser")
 
 
 def copy_project(folder):
@@ -39,10 +45,10 @@ def _environment(extra):
     return {**os.environ, "NO_MKDOCS_2_WARNING": "1", **extra}
 
 
-def python(folder, *arguments, **environment):
+def python(folder, *arguments, interpreter=sys.executable, **environment):
     """Run Python in `folder`. Both output streams end up in `stdout`."""
     return subprocess.run(
-        [sys.executable, *map(str, arguments)],
+        [interpreter, *map(str, arguments)],
         cwd=folder,
         env=_environment(environment),
         stdout=subprocess.PIPE,
@@ -58,13 +64,13 @@ def build(folder, *arguments, **environment):
 
 class Server:
     def __init__(self, process, port, log):
-        self.process, self.port, self._log = process, port, log
+        self.process, self.port, self._log, self.folder = process, port, log, log.parent
 
     @property
     def log(self):
         return self._log.read_text(encoding="utf-8", errors="replace")
 
-    def _until(self, probe, what):
+    def until(self, probe, what):
         for _ in range(3000):
             assert self.process.poll() is None, f"the server died:\n{self.log}"
             with suppress(OSError):
@@ -81,22 +87,26 @@ class Server:
                 page = reply.read().decode()
             return text in page and page
 
-        return self._until(probe, text)
+        return self.until(probe, text)
 
     def wait_for_log(self, text, count=1):
-        self._until(lambda: self.log.count(text) >= count, text)
+        self.until(lambda: self.log.count(text) >= count, text)
 
 
 @contextmanager
-def serve(folder, *arguments):
+def serve(folder, *arguments, interpreter=sys.executable, **environment):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     log = folder / "serve.log"
-    command = [sys.executable, "-m", "mkdocs", "serve", "-a", f"127.0.0.1:{port}", *arguments]
+    command = [interpreter, "-m", "mkdocs", "serve", "-a", f"127.0.0.1:{port}", *arguments]
     with log.open("wb") as output:
         process = subprocess.Popen(
-            command, cwd=folder, env=_environment({}), stdout=output, stderr=subprocess.STDOUT
+            command,
+            cwd=folder,
+            env=_environment(environment),
+            stdout=output,
+            stderr=subprocess.STDOUT,
         )
     try:
         server = Server(process, port, log)

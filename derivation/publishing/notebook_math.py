@@ -16,6 +16,12 @@ _STOOD_IN = re.compile(_STAND_IN.format(r"(\d+)"))
 _CODE_OR_TAG = re.compile(
     r"(<code\b.*?</code>|<pre\b.*?</pre>|<script\b.*?</script>|<style\b.*?</style>|<[^>]+>)", re.S
 )
+# Fenced code; and a heading, whose id is made of its text.
+_LEFT_ALONE = re.compile(
+    r"(^ *(?:```|~~~)[^`\n]*\n(?s:.*?)^ *(?:```|~~~)|^ {0,3}#{1,6} .*|^.+\n(?:={3,}|-{3,})$)",
+    re.MULTILINE,
+)
+_DOUBLED = re.compile(r"\\\\\((.+?)\\\\\)|\\\\\[((?s:[^`]+?))\\\\\]")  # Jupyter's own \\( and \\[
 _HEADING = re.compile(r"(<h[1-6]\b[^>]*>)(.*?)(?=</h[1-6]>)", re.DOTALL)
 
 
@@ -33,7 +39,8 @@ class Formulas:
                 if "text/markdown" in data:
                     data["text/markdown"] = self._hide_in_markdown(data["text/markdown"])
                 if "text/latex" in data:
-                    data["text/latex"] = self._hide(data["text/latex"], self._output)
+                    latex = data["text/latex"]
+                    data["text/latex"] = self._hide(latex, self._output, latex)
 
     def show(self, html: str) -> str:
         parts = _CODE_OR_TAG.split(_HEADING.sub(self._heading, html))
@@ -41,25 +48,29 @@ class Formulas:
         # What is left stands in code or in an attribute.
         return _STOOD_IN.sub(lambda m: escape(self.hidden[int(m[1])][0]), "".join(parts))
 
-    def _hide(self, text: str, render: Callable[[str], str]) -> str:
-        self.hidden.append((text, lambda: render(text)))
+    def _hide(self, text: str, render: Callable[..., str], *arguments: object) -> str:
+        self.hidden.append((text, lambda: render(*arguments)))
         return _STAND_IN.format(len(self.hidden) - 1)
 
     def _hide_in_markdown(self, text: str) -> str:
-        parts, position = [], 0
-        for start, end, _, _ in typeset.find_math(text):
-            line = text[:start].rpartition("\n")[2]
-            if not re.match(" {0,3}#{1,6} ", line):  # a heading's id is made of its text
-                parts += [text[position:start], self._hide(text[start:end], self._typed(line))]
-                position = end
-        return "".join(parts) + text[position:]
+        def hide_doubled(match: re.Match[str]) -> str:
+            return self._hide(
+                match[0], typeset.typed, match[1] or match[2], not match[1], self.page
+            )
 
-    def _typed(self, line: str) -> Callable[[str], str]:
-        """How to typeset a formula that begins after `line`. In a quotation, > is no sign."""
-        quoted = line.lstrip().startswith(">")
-        return lambda text: typeset.words(
-            re.sub(r"\n[ >]*>", "\n", text) if quoted else text, self.page
-        )
+        parts = _LEFT_ALONE.split(text)
+        parts[::2] = (_DOUBLED.sub(hide_doubled, self._hide_in_prose(p)) for p in parts[::2])
+        return "".join(parts)
+
+    def _hide_in_prose(self, text: str) -> str:
+        parts, position = [], 0
+        for start, end, latex, displayed in typeset.find_math(text):
+            if text[:start].rpartition("\n")[2].lstrip().startswith(">"):  # in a quotation
+                latex = re.sub(r"(?m)^[ >]*>", "", latex)
+            stand_in = self._hide(text[start:end], typeset.typed, latex, displayed, self.page)
+            parts += [text[position:start], stand_in]
+            position = end
+        return "".join(parts) + text[position:]
 
     def _heading(self, match: re.Match[str]) -> str:
         parts = _CODE_OR_TAG.split(match[2])

@@ -67,7 +67,7 @@ class NotebookPage:
     ) -> None:
         self.name, self.formulas, self.resolve = name, formulas, resolve
         self.page, self.wording = formulas.page, formulas.wording
-        self.headings: list[dict[str, Any]] = []
+        self.headings: list[Any] = []
         self.files: dict[str, bytes] = {}
         self.html = "\n".join(self._parts(_blocks(rendered)))
 

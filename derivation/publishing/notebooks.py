@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from markdown.extensions.toc import nest_toc_tokens
+from nbconvert import TemplateExporter
 
 from . import notebook_file, typeset
 from .kernels import Job, Kernels
@@ -17,7 +18,10 @@ from .modules import Modules
 from .notebook_math import Formulas
 from .notebook_page import NotebookPage
 from .page import Page, PublishError
+from .templates import compile_once_in
 from .wording import Wording
+
+compile_once_in(TemplateExporter)
 
 
 @dataclass

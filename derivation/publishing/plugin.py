@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from jinja2 import Environment
 from mkdocs import utils
 from mkdocs.config import Config, config_options
 from mkdocs.config.defaults import MkDocsConfig
@@ -27,6 +28,7 @@ from .directives import Directives
 from .links import dead_links
 from .modules import Modules
 from .page import ASSETS, Page, PublishError
+from .templates import compile_once
 from .watching import signal_changes
 
 if TYPE_CHECKING:
@@ -82,6 +84,8 @@ class DerivationPlugin(BasePlugin[Options]):
 
     def on_serve(self, server: Any, **_: Any) -> Any:
         def changes() -> object:
+            if not server.observer.is_alive():  # it would miss a signal
+                return None
             return self.modules.changes() or (self.notebooks and self.notebooks.arrived())
 
         signal = Path(self.scratch.name, "changes")
@@ -173,12 +177,14 @@ class DerivationPlugin(BasePlugin[Options]):
         jupyter_render, path = page.render, Path(page.file.abs_src_path or "")
 
         def render_copy(copy: Path) -> Rendered:
-            page.file.abs_src_path = str(copy)
+            # mkdocs-jupyter reads the page's file, and may set the page's title.
+            page.file.abs_src_path, given = str(copy), vars(page).get("title")
             try:
                 jupyter_render(config, files)
             finally:
                 page.file.abs_src_path = str(path)
-            return Rendered(page.content or "", vars(page).get("title"), _tokens(page.toc))
+            title = None if vars(page).get("title") is given else page.title
+            return Rendered(page.content or "", title, _tokens(page.toc))
 
         def resolve(link: str) -> str:
             target = files.get_file_from_path(
@@ -203,6 +209,9 @@ class DerivationPlugin(BasePlugin[Options]):
 
     on_pre_page = CombinedEvent(_start_page, _wrap_notebook)
 
+    def on_env(self, env: Environment, **_: Any) -> Environment:
+        return compile_once(env)
+
     def on_page_content(self, html: str, page: pages.Page, **_: Any) -> str:
         page.present_anchor_ids = {*(page.present_anchor_ids or ()), *self.directives.page.anchors}
         return "".join(map(self._fail, self.modules.unshown_errors())) + html
@@ -213,6 +222,10 @@ class DerivationPlugin(BasePlugin[Options]):
         output = own.with_assets(own.finish(self._without_alternates(output)))
         self.built[Path(page.file.dest_uri).as_posix()] = page.file.src_uri, output
         return output
+
+    def on_template_context(self, context: Any, config: MkDocsConfig, **_: Any) -> None:
+        if self.i18n:  # it leaves here the last page's links, which hide those to the home pages
+            vars(config.extra).pop("alternate", None)
 
     def on_post_template(self, output: str, template_name: str, config: MkDocsConfig) -> str:
         if template_name != "404.html":

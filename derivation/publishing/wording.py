@@ -51,4 +51,4 @@ class Wording:
         if text not in self.words:
             return text
         translated = self._translate(text)
-        return re.sub(r"[\\^~&$%#_{}]", lambda m: _IN_TEXT.get(m[0], "\\" + m[0]), translated)
+        return re.sub(r"[\\^~&$%#_{}]", lambda m: _IN_TEXT.get(m[0], f"\\{m[0]}{{}}"), translated)

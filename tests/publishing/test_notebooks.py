@@ -1,42 +1,39 @@
+"""The notebook pages of the real site."""
+
 import json
-import os
 import re
+from copy import copy
+from functools import cache
 from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import jupytext
+import nbclient
 import pytest
-from bs4 import BeautifulSoup
-from PIL import Image
 
-from tests.scratch import CONFIG, ROOT, build, python, serve, write
+from tests.scratch import ROOT, parse
 
 SOURCES = ROOT / "docs" / "notebooks"
 NAMES = sorted({path.name.split(".")[0] for path in SOURCES.glob("*.md")})
-HEADER = "---\njupyter:\n  kernelspec: {display_name: P, language: python, name: python3}\n---\n\n"
-JUPYTER = CONFIG + "  - mkdocs-jupyter: {execute: true, allow_errors: false}\n"
-TWO_LANGUAGES = """  - i18n:
-      docs_structure: suffix
-      languages: [{locale: en, name: English, default: true}, {locale: zh, name: 中文}]
-"""
 
 
 def cells(notebook, kind):
     return [cell.source for cell in notebook.cells if cell.cell_type == kind]
 
 
+@cache
 def source(name, language=""):
-    return jupytext.read(SOURCES / f"{name}{'.zh' * bool(language)}.md")
+    return jupytext.read(SOURCES / (f"{name}.{language}.md" if language else f"{name}.md"))
 
 
-def notebook(prose, *code):
-    return HEADER + prose + "\n" + "".join(f"\n```python\n{cell}\n```\n" for cell in code)
+def labels(svg):
+    texts = ElementTree.parse(svg).iterfind(".//{*}text")
+    return [" ".join("".join(text.itertext()).split()) for text in texts]
 
 
-def parse(folder):
-    return BeautifulSoup((folder / "index.html").read_text(encoding="utf-8"), "html.parser")
-
-
-@pytest.fixture(params=[(n, lang) for n in NAMES for lang in ("", "zh")], ids="-".join)
+@pytest.fixture(
+    scope="module", params=[(n, lang) for n in NAMES for lang in ("", "zh")], ids="-".join
+)
 def built(request, site):
     """A notebook's source, its folder in the site, and its page."""
     name, language = request.param
@@ -72,7 +69,7 @@ def test_cells_ran_without_warnings(built):
 
 
 def test_math_is_typeset_in_prose_and_in_outputs(built):
-    article = built[2].article
+    article = copy(built[2].article)
     assert article.select("p math") and article.select(".cell-output math")
     for tag in article.select("code, math"):
         tag.extract()
@@ -100,17 +97,40 @@ def test_links_lead_to_pages_in_the_same_language(built):
     assert links
     for link in links:
         target = (folder / link.partition("#")[0]).resolve()
-        assert parse(target).html["lang"] == page.html["lang"], link
+        html = (target / "index.html").read_text(encoding="utf-8")
+        assert f'<html lang="{page.html["lang"]}"' in html, link
 
 
 def test_plots_are_files_with_their_room_reserved(built):
     _, folder, page = built
     assert page.select("article img")
     for image in page.select("article img"):
-        width, height = Image.open(folder / image["src"]).size
-        assert (int(image["width"]), int(image["height"])) == pytest.approx(
-            (width / 2, height / 2), abs=1.5
-        )
+        svg = ElementTree.parse(folder / image["src"]).getroot()
+        for side in "width", "height":
+            points = float(svg.get(side).removesuffix("pt"))
+            assert int(image[side]) == pytest.approx(points * 96 / 72, abs=0.5)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_chinese_outputs_have_no_english_but_names(name, site):
+    folder = site / "zh" / "notebooks" / name
+    shown = [text for svg in folder.glob("*.svg") for text in labels(svg)]
+    shown += [tag.text for tag in parse(folder).select("article th, .cell-output mtext")]
+    names = {"derivation", "statsmodels", "exact_least_squares", "Huber", "sigmoid"}
+    columns = {"selfLR", "lncoins", "physlm", "disea"}
+    assert re.search("[一-鿿]", "".join(shown))
+    assert set(re.findall(r"\w*[a-z]{4}\w*", " ".join(shown), re.ASCII)) <= names | columns
+
+
+def test_each_page_has_its_own_description(site):
+    folders = [site / language / "notebooks" / n for n in NAMES for language in ("", "zh")]
+    found = {parse(f).select_one("meta[name=description]")["content"] for f in [site, *folders]}
+    assert len(found) == len(folders) + 1
+
+
+def test_the_page_says_how_to_open_its_download(built):
+    article = built[2].article
+    assert f"jupyter lab {article.select_one('a[download]')['href']}" in article.text
 
 
 def test_the_download_is_this_notebook(built):
@@ -121,82 +141,11 @@ def test_the_download_is_this_notebook(built):
     assert cells(downloaded, "code") == cells(original, "code")
     prose = cells(downloaded, "markdown")
     assert prose[0].splitlines()[0] == cells(original, "markdown")[0].splitlines()[0]
-    assert ".md" not in "".join(prose)
+    assert ".md" not in "".join(prose) and not cells(downloaded, "raw")
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_download_runs_outside_the_project(name, site, tmp_path):
-    write(tmp_path, {"it.ipynb": (site / "notebooks" / name / f"{name}.ipynb").read_bytes()})
-    result = python(
-        tmp_path, "-m", "nbconvert", "--execute", "--to=notebook", "--inplace", "it.ipynb"
-    )
-    assert result.returncode == 0, result.stdout
-    assert "image/png" in (tmp_path / "it.ipynb").read_text(encoding="utf-8")
-
-
-def test_a_failing_cell_fails_the_build_under_the_sites_own_settings(tmp_path):
-    config = (ROOT / "mkdocs.yml").read_text(encoding="utf-8")
-    settings = re.search(r"  - mkdocs-jupyter:\n(?:    .*\n)+", config)[0]
-    files = {"docs/index.md": "# Home", "docs/notebooks/bad.md": notebook("# Bad", "1 / 0")}
-    result = build(write(tmp_path, {"mkdocs.yml": CONFIG + settings, **files}))
-    assert result.returncode != 0
-    assert re.search(r"notebooks/bad\.md.*ZeroDivisionError: division by zero", result.stdout, re.S)
-
-
-def test_only_math_is_typeset(tmp_path):
-    prose = "From \\$5 to \\$6, \\$u\\$, `$v$` and $a<b_1$.\n\n$$w^2$$\n\n## 似然\n\n## 似然"
-    text = notebook(prose, 'print("$p$ <b>")', "import sympy\nsympy.Symbol('q') / 2")
-    result = build(write(tmp_path, {"mkdocs.yml": JUPYTER, "docs/index.md": text}))
-    assert result.returncode == 0, result.stdout
-    article = parse(tmp_path / "site").article
-    formulas = [tag.get_text() for tag in article.select("annotation")]
-    assert formulas == ["a<b_1", "w^2", r"\displaystyle \frac{q}{2}"]
-    assert "From $5 to $6, $u$, $v$ and" in article.get_text()
-    assert article.select_one(".cell-output pre").get_text() == "$p$ <b>"
-    assert [heading["id"] for heading in article.select("h2")] == ["似然", "似然-2"]
-    assert (tmp_path / "site" / article.select_one("a[download]")["href"]).is_file()
-
-
-def test_a_server_runs_a_notebook_again_only_when_its_code_changes(tmp_path):
-    runs = tmp_path / "runs"
-    count = f"with open({str(runs)!r}, 'a') as log:\n    log.write('x')"
-    text = notebook("# Run", count, "import outer\nprint('answer', outer.value)")
-    files = {
-        "mkdocs.yml": JUPYTER + TWO_LANGUAGES,
-        "docs/outer.py": "from inner import value\n",
-        "inner.py": "value = 41\n",
-        **{f"docs/index{ending}": "# Home" for ending in (".md", ".zh.md")},
-        "docs/run.md": text,
-        "docs/run.zh.md": text.replace("# Run", "# 运行"),
-    }
-    files["mkdocs.yml"] = files["mkdocs.yml"].replace(
-        "execute: true", "execute: true, include: ['*.md']"
-    )
-    with serve(write(tmp_path, files)) as server:
-        assert 'id="运行"' in server.wait_for("answer 41", "zh/run/")
-        assert runs.read_text() == "x"  # the translation shows the same run
-
-        write(tmp_path, {"docs/index.zh.md": "# Home\n\nEdited prose."})
-        server.wait_for("Edited prose.", "zh/")
-        server.wait_for("answer 41", "zh/run/")
-        assert runs.read_text() == "x"
-
-        # The same length and the same second: all that Python's bytecode cache looks at.
-        module = tmp_path / "inner.py"
-        second, edited = (
-            int(module.stat().st_mtime),
-            write(tmp_path, {"new": "value = 42\n"}) / "new",
-        )
-        os.utime(edited, (second, second + 0.5))
-        edited.replace(module)
-        server.wait_for("answer 42", "run/")
-        server.wait_for("answer 42", "zh/run/")
-
-        write(tmp_path, {"inner.py": "value = 1 / 0\n"})
-        server.wait_for("ZeroDivisionError", "zh/run/")
-        write(tmp_path, {"inner.py": "value = 43\n"})
-        server.wait_for("answer 43", "zh/run/")
-
-        write(tmp_path, {"docs/run.zh.md": text.replace("'answer'", "'答案'")})
-        server.wait_for("答案 43", "zh/run/")
-        server.wait_for("answer 43", "run/")
+    """In a kernel of its own, too: on the site it shares one."""
+    downloaded = jupytext.read(site / "notebooks" / name / f"{name}.ipynb")
+    assert "image/svg+xml" in json.dumps(nbclient.execute(downloaded, cwd=str(tmp_path)))

@@ -2,11 +2,13 @@
 
 import json
 import re
+from functools import cache
 
 from bs4 import BeautifulSoup
 from fontTools.ttLib import TTFont
 
 
+@cache
 def soup(path):
     return BeautifulSoup(path.read_bytes(), "html.parser")
 
@@ -20,7 +22,8 @@ def test_both_languages_have_the_same_formulas_and_addresses(site):
         article = soup(path).article
         headings = [] if "notebooks" in path.parts else article.select("h2")
         return [tag["id"] for tag in headings + article.select(".step")], [
-            a.text for a in article.select(".formula annotation")
+            re.sub(r"&& \\text.*", "", a.text)  # a notebook's chain ends each line with its reason
+            for a in article.select(".formula annotation")
         ]
 
     assert len(english_pages(site)) > 20
@@ -58,6 +61,12 @@ def test_the_page_for_a_wrong_address_is_in_the_default_language(site):
     page = soup(site / "404.html")
     assert page.html["lang"] == "en"
     assert page.select_one("a[hreflang=zh]")["href"] == "/squared-loss/zh/"
+
+
+def test_each_other_language_has_its_own_page_for_a_wrong_address(site):
+    page = soup(site / "zh/404.html")
+    assert page.html["lang"] == "zh" and page.h1.text == "404：找不到这个页面"
+    assert page.select_one("a[hreflang=en]")["href"] == "/squared-loss/"
 
 
 def test_the_font_is_a_small_math_font_with_its_notice(site):
