@@ -1,12 +1,14 @@
 """A site's notebooks. mkdocs-jupyter chooses and renders them; they run beside the build."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from html import unescape
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from markdown.extensions.toc import nest_toc_tokens
@@ -42,6 +44,20 @@ class Notebooks:
         self.kernels = Kernels()
         self._rendered: dict[Path, tuple[str, Rendered]] = {}
         self._awaited: list[Job] = []
+
+    def despite_bom(self, is_notebook: Callable[[Any], bool]) -> Callable[[Any], bool]:
+        """mkdocs-jupyter would take a Markdown notebook that starts with a BOM for a plain page."""
+
+        def decide(file: Any) -> bool:
+            path = Path(file.abs_src_path or "")
+            if path.suffix == ".md" and (data := path.read_bytes()).startswith(BOM_UTF8):
+                copy = self.scratch / path.relative_to(path.anchor)  # its patterns match the end
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(data.removeprefix(BOM_UTF8))
+                return is_notebook(SimpleNamespace(abs_src_path=str(copy)))
+            return is_notebook(file)
+
+        return decide
 
     def begin_build(self, options: Mapping[str, Any], paths: Iterable[Path]) -> None:
         """`options` are those of mkdocs-jupyter, and `paths` the notebooks known so far."""

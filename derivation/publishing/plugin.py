@@ -128,6 +128,7 @@ class DerivationPlugin(BasePlugin[Options]):
 
         if not self.notebooks:
             self.notebooks = Notebooks(self.modules, Path(self.scratch.name), self.reloading)
+        jupyter.should_include = self.notebooks.despite_bom(jupyter.should_include)
 
         def paths() -> Iterator[Path]:
             for file in get_files(config):

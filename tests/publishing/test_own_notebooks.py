@@ -128,7 +128,7 @@ def several(tmp_path_factory):
     files = {
         "mkdocs.yml": JUPYTER + TWO_LANGUAGES + "  - search\n",
         "docs/index.md": english,
-        "docs/index.zh.md": with_words(english, words).replace("\n", "\r\n"),
+        "docs/index.zh.md": "\ufeff" + with_words(english, words).replace("\n", "\r\n"),
     }
     prose = "From \\$5 to \\$6, \\$u\\$, `$v$` and $a<b_1$.\n\n$$w^2$$\n\n## 似然\n\n## 似然"
     files["docs/math.md"] = files["docs/math.zh.md"] = sharing(
