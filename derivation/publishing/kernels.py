@@ -20,7 +20,7 @@ from traitlets.config import Config
 
 from .page import PublishError
 
-# The default collects garbage so often that importing a few libraries takes a fifth longer.
+# By default, Python looks for garbage many times during each large import.
 _COLLECT_RARELY = "__import__('gc').set_threshold(50_000)"
 _FORGET_VARIABLES = "get_ipython().reset()"
 
