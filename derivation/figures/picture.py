@@ -35,14 +35,14 @@ def _text(text: Text) -> str:
 
 
 def _before_value(text: Text) -> str:
-    return _text(text) + " =" * bool(text.latex)
+    return f"{_text(text)} =" if text.latex else _text(text)
 
 
 def _panel(panel: Panel, figure: Figure, state: State) -> str:
     lines, spots = "", _ticks(panel)
     for mark in panel.marks:
         points = trace(mark, panel, state)
-        style = mark.style + " moves" * moves(mark, figure)
+        style = f"{mark.style} moves" if moves(mark, figure) else mark.style
         if isinstance(mark, Spot):
             spots += _spot(points[0], style, _text(mark.text))
         else:
@@ -58,8 +58,9 @@ def _panel(panel: Panel, figure: Figure, state: State) -> str:
         f'<div class="{style}" aria-hidden="true">{_text(axis.name)}</div>' if axis.name else ""
         for style, axis in (("x-name", panel.x), ("y-name", panel.y))
     )
+    frame, ticks = " framed" if panel.framed else "", " ticked" if panel.x.ticks else ""
     return (
-        f'<div class="panel{" framed" * panel.framed}{" ticked" * bool(panel.x.ticks)}">'
+        f'<div class="panel{frame}{ticks}">'
         f"{_notes(panel.heading, 'heading', state)}"
         f'<div class="plot" style="aspect-ratio:{aspect:.4g}" {role}>'
         f'<svg viewBox="0 0 100 100" preserveAspectRatio="none">{lines}</svg>{spots}{y_name}</div>'
@@ -92,7 +93,8 @@ def _note(note: Note, state: State) -> str:
         sample = f'<polyline class="{note.style}" points="{shape}"/>'
         html = f'<svg viewBox="0 0 26 12" aria-hidden="true">{sample}</svg>{html}'
     if note.value is not None:
-        html += f' <b class="readout{" scientific" * note.scientific}">{reading(note, state)}</b>'
+        style = "readout scientific" if note.scientific else "readout"
+        html += f' <b class="{style}">{reading(note, state)}</b>'
     return f"<span>{html}</span>"
 
 

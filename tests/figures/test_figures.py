@@ -1,5 +1,6 @@
 """What the figures draw, against formulas written out here, and how they are published."""
 
+import itertools
 import re
 from textwrap import dedent
 
@@ -8,9 +9,9 @@ import pytest
 from bs4 import BeautifulSoup
 from scipy import optimize, special, stats
 
-from derivation.figures import Curve, Note, Spot, Text, t
+from derivation.figures import Curve, Note, Polyline, Spot, Text, t
 from derivation.figures.plotting import number, reading, settled, trace
-from derivation.figures.script import readouts
+from derivation.figures.script import moves, readouts
 from derivation.publishing.directives import _entries
 from derivation.publishing.figures import figure_html
 from derivation.publishing.page import Page, PublishError
@@ -58,11 +59,11 @@ CURVES = {
     ],
     "student": [
         *(stats.t(1).pdf, stats.t(4).pdf, norm.pdf),
-        *(lambda r: np.log1p(r**2), lambda r: np.log1p(r**2 / 4), half_square),
+        *(lambda r: np.log1p(r**2), lambda r: 2.5 * np.log1p(r**2 / 4), half_square),
     ],
     "pinball": [
         *(stats.laplace_asymmetric(2, scale=1.25).pdf, stats.laplace.pdf, norm.pdf),
-        *(lambda r: max(0.8 * r, -0.2 * r), lambda r: abs(r) / 2, half_square),
+        *(lambda r: max(1.6 * r, -0.4 * r), abs, half_square),
     ],
     "bernoulli": [
         *(special.expit, lambda z: special.expit(-z)),
@@ -75,7 +76,7 @@ CURVES = {
     "poisson": [lambda z: np.exp(z) - z, lambda z: np.exp(z) - 4 * z],
     "gamma": [
         *(stats.gamma(4, scale=1 / 4).pdf, stats.gamma(4, scale=3 / 4).pdf),
-        *(lambda m: np.log(m) + 1 / m, lambda m: np.log(m) + 3 / m),
+        *(lambda m: 4 * (np.log(m) + 1 / m), lambda m: 4 * (np.log(m) + 3 / m)),
     ],
     "weighted": [
         *(norm(0, s).pdf for s in (0.5, 1, 2)),
@@ -102,6 +103,46 @@ def test_still_curves_are_the_textbook_ones(name):
         points = np.linspace(*graph.span, 11)
         drawn = [number(graph.point[1], {"t": x}) for x in points]
         assert drawn == pytest.approx([expected(x) for x in points], abs=1e-7)
+
+
+def share_an_axis(figure):
+    return (
+        figure.layout == "pair" and not figure.sliders and figure.panels[0].x == figure.panels[1].x
+    )
+
+
+@pytest.mark.parametrize("name", [n for n in figures.__all__ if share_an_axis(getattr(figures, n))])
+def test_each_loss_is_minus_the_log_of_the_density_beside_it_but_for_a_constant(name):
+    densities, losses = (panel.marks for panel in getattr(figures, name).panels)
+    for density, loss in zip(densities, losses, strict=True):
+        states = [{"t": x} for x in np.linspace(*loss.span, 11)]
+        constants = [number(loss.point[1], s) + np.log(number(density.point[1], s)) for s in states]
+        assert np.ptp(constants) < 1e-9
+
+
+def test_heavier_tails_charge_less_for_a_large_residual():
+    one, four, normal = (number(c.point[1], {"t": 4}) for c in figures.student.panels[1].marks)
+    assert one < four < normal
+
+
+@pytest.mark.parametrize("name", [n for n in figures.__all__ if getattr(figures, n).sliders])
+def test_no_slider_takes_a_marker_or_a_line_out_of_its_plot(name):
+    figure = getattr(figures, name)
+    names = [slider.symbol.name for slider in figure.sliders]
+    for setting in itertools.product(*(np.linspace(*s.range, 5) for s in figure.sliders)):
+        state = settled(figure, dict(zip(names, setting, strict=True)))
+        for panel in figure.panels:
+            # A bell has no end, so its tails may leave.
+            marks = [m for m in panel.marks if isinstance(m, Spot | Polyline) and moves(m, figure)]
+            places = np.array([point for mark in marks for point in trace(mark, panel, state)])
+            assert abs(places - 50).max() <= 50 + 1e-9, setting
+
+
+def test_the_architecture_shows_every_folder():
+    spots = [m for m in figures.architecture.panels[0].marks if isinstance(m, Spot)]
+    shown = {spot.text.code for spot in spots if spot.text.code}
+    patterns = ("*/__init__.py", "checking/*/__init__.py")
+    assert shown == {p.parent.name for each in patterns for p in (ROOT / "derivation").glob(each)}
 
 
 def test_poisson_dots_are_its_probabilities():
@@ -200,7 +241,7 @@ def test_words_are_text_and_not_markup():
 def test_another_process_draws_the_same(tmp_path):
     code = f"""
         from pathlib import Path
-        from tests.publishing.test_figures import figures, published
+        from tests.figures.test_figures import figures, published
         Path({str(tmp_path)!r}, "all").write_text("".join(map(published, figures.__all__)), "utf-8")
     """
     result = python(ROOT, "-c", dedent(code), PYTHONHASHSEED="12345")

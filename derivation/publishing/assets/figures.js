@@ -40,7 +40,8 @@ function reading(value, scientific) {
   return `${digits.replace("-", "−")}×10${raised}`;
 }
 
-// A finger drags only a handle, so that it can still scroll the page. It may tap anywhere.
+// A finger drags a handle or a grip in any direction. Elsewhere it may tap or slide sideways,
+// so that it can still scroll the page.
 function followPointer(plot, { x: [left, right], y: [bottom, top], drag }, move) {
   const follow = ({ clientX, clientY }) => {
     const box = plot.getBoundingClientRect();
@@ -50,14 +51,21 @@ function followPointer(plot, { x: [left, right], y: [bottom, top], drag }, move)
     };
     for (const [name, value] of Object.entries(drag)) move(name, value(pointer));
   };
+  const isHeld = ({ target }) => target.matches(".handle, .grip");
+  let start, dragging;
   plot.classList.add("draggable");
+  plot.addEventListener("touchstart", (event) => isHeld(event) && event.preventDefault(), { passive: false });
   plot.addEventListener("pointerdown", (event) => {
-    if (event.button || (event.pointerType === "touch" && !event.target.matches(".handle"))) return;
+    if (event.button) return;
     plot.setPointerCapture(event.pointerId);
-    follow(event);
+    start = event;
+    dragging = event.pointerType === "mouse" || isHeld(event);
+    if (dragging) follow(event);
   });
   plot.addEventListener("pointermove", (event) => {
-    if (plot.hasPointerCapture(event.pointerId) && event.target === plot) follow(event);
+    if (!plot.hasPointerCapture(event.pointerId)) return;
+    dragging ||= Math.abs(event.clientX - start.clientX) > 8 + Math.abs(event.clientY - start.clientY);
+    if (dragging) follow(event);
   });
   plot.addEventListener("pointerup", (event) => event.button || follow(event));
 }

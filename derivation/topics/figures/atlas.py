@@ -104,7 +104,7 @@ def _gamma() -> Figure:
     return Figure(
         [
             panel("density", amounts, Axis(0, 1, (0, 0.5, 1)), densities, means),
-            panel("loss", predictions, Axis(0, 5, (0, 2, 4)), losses, labels),
+            panel("loss", predictions, Axis(0, 20, (0, 10, 20)), losses, labels),
         ],
         "pair",
     )

@@ -35,7 +35,9 @@ def density_of(family: Loss, label: Value, prediction: Value, parameters: Values
 
 
 def loss_of(family: Loss, label: Value, prediction: Value, parameters: Values) -> Expr:
-    return at(family.loss, {family.y: label, family.prediction: prediction, **parameters})
+    """With its factor, without which two curves in one plot could not be compared."""
+    values = {family.y: label, family.prediction: prediction, **parameters}
+    return at(family.scale * family.loss, values)
 
 
 def setting(values: Values) -> str:

@@ -53,11 +53,12 @@ def _fit() -> Figure:
     slope, slopes = Symbol("theta", real=True), (0.2, 0.8)
     normal = squared_loss.normal
     marks = [mark for x, y in FIT_DATA for mark in _bell_and_square(x, y, slope)]
-    marks += [segment((0, 0), (10.5, 10.5 * slope), ""), Spot((9.8, 9.8 * slope), "handle")]
+    marks += [segment((0, 0), (11.5, 11.5 * slope), style) for style in ("", "grip")]
+    marks.append(Spot((9.8, 9.8 * slope), "handle"))
     panels = [
         Panel(
-            Axis(0, 10.5, (0, 5, 10), Text(latex="x")),
-            Axis(-1, 8, (0, 4, 8), Text(latex="y")),
+            Axis(0, 11.5, (0, 5, 10), Text(latex="x")),
+            Axis(-1, 9.2, (0, 4, 8), Text(latex="y")),
             marks,
             notes=[
                 Note(Text("bells"), "first filled thin"),
@@ -69,7 +70,7 @@ def _fit() -> Figure:
     minimisers: list[Minimiser] = []
     for word, name, formula, heights in (
         ("likelihood", "L", normal.likelihood.result, Axis(0, 0.0052, (0,))),
-        ("", r"\log L", normal.log_likelihood.result, Axis(-16, -4, (-15, -5))),
+        ("", r"\log L", normal.log_likelihood.result, Axis(-36, -2, (-30, -5))),
         ("loss", "J", squared_loss.J, Axis(0, 9, (0, 8))),
     ):
         value, is_loss = on_data(formula, FIT_DATA, slope), word == "loss"
@@ -95,7 +96,7 @@ def _fit() -> Figure:
                     Note(Text(word, name), value=value, scientific=word == "likelihood"),
                     Note(Text("least" if is_loss else "greatest", r"\theta"), value=best),
                 ],
-                aspect=5.2,
+                aspect=4.4,
                 drag={slope: pointer_x},
             )
         )
@@ -110,6 +111,7 @@ def _outlier() -> Figure:
     height = Symbol("height", real=True)
     data = [*INLIERS, (OUTLIER_X, height)]
     marks: list[Mark] = [segment((OUTLIER_X, -4), (OUTLIER_X, 12), "guide")]
+    widths = {robust.delta: HUBER_DELTA, robust.b: 1, sigma: 1}
     legend, minimisers = [], []
     for word, family, style in (
         ("squared", squared_loss.normal, "first"),
@@ -117,9 +119,7 @@ def _outlier() -> Figure:
         ("huber", robust.huber, "third"),
     ):
         slope, intercept = (Symbol(f"{word}_{part}", real=True) for part in ("slope", "intercept"))
-        losses = (
-            loss_of(family, y, intercept + slope * x, {robust.delta: HUBER_DELTA}) for x, y in data
-        )
+        losses = (loss_of(family, y, intercept + slope * x, widths) for x, y in data)
         minimisers.append(Minimiser(Add(*losses), {slope: (-2, 2), intercept: (-6, 10)}))
         marks.append(segment((0, intercept), (10, intercept + 10 * slope), style))
         legend.append(Note(Text(word), style, slope))

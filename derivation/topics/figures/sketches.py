@@ -23,6 +23,8 @@ from derivation.notation import X, Y, sigma
 from .. import background, solving
 from .formulas import at
 
+_FOLDERS = "publishing topics figures losses numeric chains checking text expressions".split()
+
 
 def _arrow(start: Point, end: Point, style: str, size: float = 0.2) -> list[Mark]:
     angle = atan2(end[1] - start[1], end[0] - start[0])
@@ -90,17 +92,26 @@ def _architecture() -> Figure:
             Spot((middle, top - 1), "", Text(name)),
         ]
 
+    def halves(top: float) -> list[Mark]:
+        return [
+            rectangle((0, top - 2.5), (10, top), "first thin"),
+            Spot((5, top - 0.45), "", Text(code="checking")),
+            *box("proving", 0.2, 4.9, top - 0.9),
+            *box("refuting", 5.1, 9.8, top - 0.9),
+        ]
+
     marks: list[Mark] = []
-    for row, name in enumerate(("publishing", "topics", "likelihood", "chain")):
-        top = -2.0 * row
-        marks += [*box(name, 0, 10, top), *_arrow((5, top - 1.4), (5, top - 2), "thin")]
-    marks += [
-        rectangle((0, -10.5), (10, -8), "first thin"),
-        Spot((5, -8.45), "", Text(code="checking")),
-        *box("proving", 0.2, 4.9, -8.9),
-        *box("refuting", 5.1, 9.8, -8.9),
-    ]
-    return Figure([Panel(Axis(-0.1, 10.1), Axis(-10.6, 0.1), marks, aspect=1.1, framed=False)])
+    bottom = 0.0
+    for name in _FOLDERS:
+        top = bottom - 0.45
+        if marks:
+            marks += _arrow((5, bottom), (5, top), "thin")
+        if name == "checking":
+            marks, bottom = marks + halves(top), top - 2.5
+        else:
+            marks, bottom = marks + box(name, 0, 10, top), top - 1.4
+    heights = Axis(bottom - 0.1, -0.35)
+    return Figure([Panel(Axis(-0.1, 10.1), heights, marks, aspect=0.62, framed=False)])
 
 
 normal, projection, architecture = _normal(), _projection(), _architecture()
