@@ -9,12 +9,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from fontTools import subset
+from fontTools.pens.transformPen import TransformPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 
 _TOKEN = re.compile(r"<m(i|n|o|text)\b([^>]*)>([^<]+)<")
 _FEATURES = ["ssty", "dtls", "flac", "kern"]
 # The radical is drawn without being written, and the italic h lies outside its alphabet.
 _IMPLIED = "√ℎ "
+_PRIMES = "′″‴⁗"
+_VECTOR_ARROW = "\N{COMBINING RIGHT ARROW ABOVE}"
 
 
 def characters(page: str) -> set[str]:
@@ -36,12 +40,42 @@ def _italic(letter: str) -> str:
         return letter
 
 
+def _script_shapes(font: TTFont) -> dict[str, list[str]]:
+    """The glyphs that stand for a glyph in a script, and in a script's own script."""
+    tables = (table for lookup in font["GSUB"].table.LookupList.Lookup for table in lookup.SubTable)
+    return {
+        name: shapes
+        for table in tables
+        for name, shapes in getattr(table, "alternates", {}).items()
+        if ".ssty" in shapes[0]
+    }
+
+
 def _drop_second_scripts(font: TTFont) -> None:
     """The shapes for a script's own script are a third of the file, and are hardly ever seen."""
-    for lookup in font["GSUB"].table.LookupList.Lookup:
-        for table in lookup.SubTable:
-            for names in getattr(table, "alternates", {}).values():
-                names[:] = [name.replace(".ssty2", ".ssty") for name in names]
+    for shapes in _script_shapes(font).values():
+        shapes[:] = [name.replace(".ssty2", ".ssty") for name in shapes]
+
+
+def _lower_primes(font: TTFont) -> None:
+    """Chromium does not use the shapes for scripts, and would raise a prime that is raised."""
+    shapes = _script_shapes(font)
+    for table in font["cmap"].tables:
+        for code in table.cmap.keys() & map(ord, _PRIMES):
+            if (name := table.cmap[code]) in shapes:
+                table.cmap[code] = shapes[name][0]
+
+
+def _centre_vector_arrow(font: TTFont) -> None:
+    """It has no width and hangs to the left of its place. Chromium centres only that place."""
+    glyphs, name = font.getGlyphSet(), font.getBestCmap()[ord(_VECTOR_ARROW)]
+    left, right = font["glyf"][name].xMin, font["glyf"][name].xMax
+    pen = TTGlyphPen(glyphs)
+    glyphs[name].draw(TransformPen(pen, (1, 0, 0, 1, -left, 0)))
+    font["glyf"][name], font["hmtx"][name] = pen.glyph(), (right - left, 0)
+    del font["GDEF"].table.GlyphClassDef.classDefs[name]  # a shaper gives a mark no width
+    centres = font["MATH"].table.MathGlyphInfo.MathTopAccentAttachment
+    centres.TopAccentAttachment[centres.TopAccentCoverage.glyphs.index(name)].Value -= left
 
 
 @lru_cache(maxsize=2)
@@ -54,6 +88,8 @@ def font_files(used: frozenset[str]) -> dict[str, bytes]:
     )
     notice = "\n".join(font["name"].getDebugName(field) for field in (1, 0, 7, 13)) + "\n"
     _drop_second_scripts(font)
+    _lower_primes(font)
+    _centre_vector_arrow(font)
     cutter = subset.Subsetter(
         subset.Options(layout_features=_FEATURES, name_IDs=[0, 1, 2, 13, 14], hinting=False)
     )
