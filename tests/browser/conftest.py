@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from tests.browser.firefox import launched
 from tests.browser.reader import Reader, served
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -23,6 +24,12 @@ def browser():
         pytest.fail("These tests need Chromium: put it on PATH, or set CHROMIUM to its path.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+
+
+@pytest.fixture(scope="session")
+def firefox():
+    with launched() as tab:
+        yield tab
 
 
 @pytest.fixture(scope="session")

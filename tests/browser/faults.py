@@ -1,11 +1,14 @@
 """Each function lists the faults of one kind on the page that is open."""
 
+import io
 import re
 from functools import cache
 from html import unescape
 from urllib.parse import unquote, urlsplit
 
+import numpy as np
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 
 from tests.browser.reader import MOUNT
 from tests.scratch import SITE_URL
@@ -23,9 +26,18 @@ def unfold(page):
 def settle(page):
     """Wait until observers have seen a new size, and transitions have run their course."""
     page.evaluate("""async () => {
-        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+        for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
         for (const animation of document.getAnimations()) animation.finish();
     }""")
+
+
+def show(page, size, scheme="light"):
+    page.set_viewport_size(size)
+    name = {"light": "default", "dark": "slate"}[scheme]
+    page.evaluate(f"document.querySelector('input[data-md-color-scheme={name}]').click()")
+    settle(page)
+    assert page.evaluate("document.body.dataset.mdColorScheme") == name
+    return page
 
 
 @cache
@@ -87,6 +99,25 @@ def sideways_scroll(page):
     return page.evaluate(
         "document.documentElement.scrollWidth - document.documentElement.clientWidth"
     )
+
+
+def cut_off(page):
+    """The formulas of which a part is hidden, with no arrow that points to the rest."""
+    return page.evaluate("""() => [...document.querySelectorAll("math")].filter(math => {
+        if (!math.checkVisibility() || math.closest(".scrolls, nav")) return false;
+        const { right } = math.getBoundingClientRect();
+        for (let box = math.parentElement; box; box = box.parentElement) {
+            const { overflowX, display } = getComputedStyle(box);
+            const clips = box.matches("html") || (overflowX != "visible" && display != "contents");
+            if (clips && right > box.getBoundingClientRect().right + 1) return true;
+        }
+    }).map(math => math.textContent)""")
+
+
+def ink(screenshot, faintest):
+    """For each pixel, whether it differs by at least `faintest` from the commonest shade."""
+    shades = np.array(Image.open(io.BytesIO(screenshot)).convert("L"), int)
+    return abs(shades - np.bincount(shades.ravel()).argmax()) >= faintest
 
 
 def inaccessible(page):

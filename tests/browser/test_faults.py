@@ -12,6 +12,7 @@ BAD_PAGE = """<!doctype html><meta charset="utf-8"><title>Bad</title>
 <a href="#here" id="here">fine</a> <a href="#nowhere">anchor</a> <a href="gone/">page</a>
 <a href="/index.html">above the sub-path</a>
 <p style="width: 500px; color: #eee">$x^2$ <code>$HOME/$USER</code> <math><mi>x</mi></math></p>
+<p style="width: 5px; overflow: hidden"><math><mn>12345</mn></math></p>
 <img alt="" src="absent.png"> <img alt="" src="{other}picture.png">
 <script>throw new Error("broken script")</script>"""
 
@@ -23,7 +24,8 @@ def test_each_fault_is_found(browser, tmp_path):
         page = reader.open("")
         assert len(faults.dead_links(page, tmp_path)) == 3
         assert faults.raw_markup(page) == ["$x^2$"]
-        assert len(faults.missing_glyphs(page)) == 1
+        assert len(faults.missing_glyphs(page)) == 2
+        assert faults.cut_off(page) == ["12345"]
         assert faults.sideways_scroll(page) > 100
         assert any(found.startswith("color-contrast") for found in faults.inaccessible(page))
         assert set(reader.outside) == {f"{other}picture.png"}

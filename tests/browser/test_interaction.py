@@ -5,70 +5,10 @@ from playwright.sync_api import expect
 
 from tests.browser import faults
 from tests.browser.reader import PHONE
+from tests.browser.shown import DRAGS, PATHS, Shown
 
 pytestmark = pytest.mark.browser
-
-PATHS = {"fit": "", "outlier": "atlas/robust/", "score": "classification/"}
-# A point in the first panel, and the value that dragging to it gives the first slider.
-DRAGS = {"fit": ((9, 3.6), 0.4), "outlier": ((8.7, 10), 10), "score": ((2, 3), 2)}
 every_figure = pytest.mark.parametrize("name", PATHS)
-
-
-class Shown:
-    """A figure on a page, beside its definition."""
-
-    def __init__(self, page, name):
-        from derivation.topics import figures
-
-        self.page, self.figure = page, getattr(figures, name)
-        self.element = page.locator("figure.drawing:has(input)")
-        self.slider = self.element.locator("input").first
-        self.plot = self.element.locator(".plot").first
-
-    def sliders(self):
-        inputs = self.element.locator("input").all()
-        return {each.get_attribute("name"): float(each.input_value()) for each in inputs}
-
-    def readouts(self):
-        return self.element.locator(".readout").all_text_contents()
-
-    def handle(self):
-        self.plot.evaluate("plot => plot.scrollIntoView({block: 'center'})")
-        box = self.plot.locator(".handle").last.bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-    def pixel(self, point):
-        from derivation.figures.plotting import place
-
-        (x, y), box = place(point, self.figure.panels[0], {}), self.plot.bounding_box()
-        return box["x"] + box["width"] * x / 100, box["y"] + box["height"] * y / 100
-
-    def assert_slider_at(self, value):
-        step = self.figure.sliders[0].step
-        assert float(self.slider.input_value()) == pytest.approx(value, abs=1.01 * step)
-
-    def assert_agrees_with_python(self):
-        from derivation.figures import Spot
-        from derivation.figures.plotting import reading, settled, trace
-        from derivation.figures.script import readouts
-
-        state = settled(self.figure, self.sliders())
-        assert self.readouts() == [reading(note, state) for note in readouts(self.figure)]
-        labels = self.element.locator("label b").all_text_contents()
-        assert [float(text.replace("−", "-")) for text in labels] == [*self.sliders().values()]
-        drawn = self.element.locator(".plot :is(polyline, .spot:not(.tick))").evaluate_all(
-            """all => all.flatMap(mark => mark.points
-                ? [...mark.points].flatMap(({x, y}) => [x, y])
-                : ["--x", "--y"].map(name => +mark.style.getPropertyValue(name)))"""
-        )
-        computed = [
-            coordinate
-            for panel in self.figure.panels
-            for mark in sorted(panel.marks, key=lambda mark: isinstance(mark, Spot))
-            for point in trace(mark, panel, state)
-            for coordinate in point
-        ]
-        assert drawn == pytest.approx(computed, abs=0.06)
 
 
 def touch_drag(page, start, end):
@@ -102,6 +42,25 @@ def test_touch(visit, name):
     touch_drag(page, shown.handle(), shown.pixel(point))
     shown.assert_slider_at(value)
     shown.assert_agrees_with_python()
+
+
+@pytest.mark.parametrize("beside", [0, 12])
+def test_a_finger_drags_the_line_by_any_part_of_it(visit, beside):
+    page = visit(PATHS["fit"], viewport=PHONE, has_touch=True, is_mobile=True)
+    shown = Shown(page, "fit")
+    shown.handle()
+    (x, y), top = shown.pixel((5.1, 5.1 * 0.6)), page.evaluate("scrollY")
+    touch_drag(page, (x, y + beside), shown.pixel((5.1, 5.1 * 0.25)))
+    shown.assert_slider_at(0.25)
+    assert page.evaluate("scrollY") == top
+
+
+def test_a_finger_drags_along_a_plot_from_anywhere(visit):
+    page = visit(PATHS["score"], viewport=PHONE, has_touch=True, is_mobile=True)
+    shown = Shown(page, "score")
+    shown.handle()
+    touch_drag(page, shown.pixel((5, 5)), shown.pixel((1, 5)))
+    shown.assert_slider_at(1)
 
 
 def test_a_finger_beside_the_handle_scrolls_the_page(visit):

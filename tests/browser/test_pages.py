@@ -6,24 +6,20 @@ from tests.browser import faults
 from tests.browser.reader import DESKTOP, PAGES, PHONE, Reader
 
 pytestmark = pytest.mark.browser
+# With `--dist loadgroup`, one worker takes all the tests of a page.
+_VISITS = [
+    pytest.param(path, id=path or "home", marks=pytest.mark.xdist_group(f"page {path}"))
+    for path in PAGES
+]
 
 
-@pytest.fixture(scope="module", params=PAGES, ids=lambda path: path or "home")
+@pytest.fixture(scope="module", params=_VISITS)
 def reader(request, browser, address):
     """One visit serves all the tests of a page."""
     found = Reader(browser, address)
     faults.unfold(found.open(request.param))
     yield found
     found.close()
-
-
-def show(page, size, scheme="light"):
-    page.set_viewport_size(size)
-    name = {"light": "default", "dark": "slate"}[scheme]
-    page.eval_on_selector(f"input[data-md-color-scheme={name}]", "choice => choice.click()")
-    faults.settle(page)
-    assert page.locator("body").get_attribute("data-md-color-scheme") == name
-    return page
 
 
 def test_no_page_is_left_out(site):
@@ -44,15 +40,21 @@ def test_the_math_font_has_every_glyph(reader):
 
 
 def test_accessible_in_the_dark_on_a_desktop(reader):
-    assert faults.inaccessible(show(reader.page, DESKTOP, "dark")) == []
+    assert faults.inaccessible(faults.show(reader.page, DESKTOP, "dark")) == []
 
 
 def test_accessible_in_the_light_on_a_phone(reader):
-    assert faults.inaccessible(show(reader.page, PHONE)) == []
+    assert faults.inaccessible(faults.show(reader.page, PHONE)) == []
 
 
 def test_a_phone_does_not_scroll_sideways(reader):
-    assert faults.sideways_scroll(show(reader.page, PHONE)) == 0
+    assert faults.sideways_scroll(faults.show(reader.page, PHONE)) == 0
+
+
+def test_a_phone_cuts_off_no_formula(reader):
+    page = faults.show(reader.page, PHONE)
+    assert faults.cut_off(page) == []
+    assert page.locator(".step .scrolls").count() == 0
 
 
 def test_no_error_and_no_other_host(reader):
