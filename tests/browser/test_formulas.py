@@ -49,6 +49,9 @@ def specimen():
             f'<div class="run aligned">{step("aligned", sum_of(60))}</div></div>',
             sample("factors", f'<span class="formula">{typeset.display(sum_of(3))}{factor * 2}'),
             "</span>",
+            sample("vector", typeset.mathml(r"\vec{v}"), 48),
+            sample("prime", typeset.mathml("f'"), 48),
+            sample("letter", typeset.mathml("f"), 48),
             sample("one", typeset.display(sum_of(3))),
             *(
                 sample(f"s{k}", typeset.mathml(latex), size)
@@ -99,6 +102,18 @@ def test_an_accent_stands_clear_of_its_letter(tab):
     at(tab, DESKTOP)
     bands = {case: runs(inked(tab, f"#s{k}").any(axis=1)) for k, case in enumerate(SAMPLES)}
     assert bands == dict.fromkeys(SAMPLES, 2)
+
+
+def test_a_vector_has_its_arrow_above_it(tab):
+    rows, columns = inked(at(tab, DESKTOP), "#vector").nonzero()
+    is_arrow = rows < rows.min() + 10
+    assert columns[is_arrow].mean() == pytest.approx(columns[~is_arrow].mean(), abs=8)
+
+
+def test_a_prime_is_not_raised_twice(tab):
+    at(tab, DESKTOP)
+    primed, plain = (inked(tab, name).any(axis=1).sum() for name in ("#prime", "#letter"))
+    assert primed < 1.2 * plain
 
 
 def test_factors_on_one_line_show_no_sign_and_hide_nothing(tab):
