@@ -1,10 +1,12 @@
 site_name: Why the squared loss?
 site_description: Why the squared loss is the right loss, and when it is not. Every step is checked by SymPy.
-# The workflow that publishes the site sets this.
+# The workflow that publishes the site sets these.
 site_url: !ENV [SITE_URL, null]
+repo_url: !ENV [REPO_URL, null]
 
 theme:
   name: material
+  custom_dir: docs/theme
   font: false # the default comes from another host
   icon:
     logo: material/sigma
@@ -22,9 +24,12 @@ theme:
       scheme: slate
       toggle: { icon: material/weather-sunny, name: Switch to light mode }
 
-extra_css: [assets/site.css]
+extra_css: [assets/site.css, assets/tables.css]
 extra_javascript: [{ path: assets/site.js, defer: true }]
+hooks: [docs/hooks/names.py, docs/hooks/repository.py]
 exclude_docs: |
+  hooks/
+  theme/
   snippets/
   assets/screenshot.png
 
@@ -49,9 +54,8 @@ markdown_extensions:
 
 plugins:
   - search:
-      # jieba marks the end of each Chinese word with a zero-width space.
-      separator: '[\s\u200b\u3000\-,:;!?()"/、。，．？！；：（）“”]+'
-      jieba_dict_user: docs/snippets/search-terms.txt
+      # Queries are answered by docs/assets/workers/search.js; this parts the words to highlight.
+      separator: '[\s\u200b]+'
   - derivation:
       package: derivation.topics
       check_links: true
@@ -63,6 +67,7 @@ plugins:
       allow_errors: false
   - i18n:
       docs_structure: suffix
+      reconfigure_search: false # it would drop a section that reads the same in both languages
       languages:
         - { locale: en, name: English, default: true }
         - locale: zh
@@ -105,6 +110,7 @@ nav:
       - notebooks/longley.md
       - notebooks/other-losses.md
   - Reference:
+      - glossary.md
       - reference/checked.md
       - reference/check-your-own.md
       - reference/your-site.md

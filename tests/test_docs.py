@@ -3,9 +3,11 @@
 import contextlib
 import io
 import re
+from collections import Counter
 from itertools import pairwise
 
 import pytest
+from bs4 import BeautifulSoup
 
 import derivation
 from derivation.publishing.typeset import INLINE_MATH
@@ -89,3 +91,44 @@ def test_the_atlas_table_has_a_row_for_every_entry():
             if "Why" not in h
         ]
         assert table.count(f"]({page}.md#") == len(entries)
+
+
+def test_every_page_has_a_description_of_its_own_in_its_language(site):
+    descriptions = {
+        path.parent.relative_to(site): BeautifulSoup(path.read_bytes(), "html.parser").select_one(
+            "meta[name=description]"
+        )["content"]
+        for path in site.rglob("index.html")
+    }
+    uses = Counter(descriptions.values())
+    assert [str(page) for page, text in descriptions.items() if uses[text] > 1] == []
+    for page, text in descriptions.items():
+        assert bool(re.search("[一-鿿]", text)) == ("zh" in page.parts), page
+
+
+@pytest.mark.parametrize(
+    ("folder", "title"), [("", "Why the squared loss?"), ("zh", "为什么是平方损失？")]
+)
+def test_a_home_page_has_the_name_of_the_site_for_its_title(site, folder, title):
+    assert f"<title>{title}</title>" in read(site / folder / "index.html")
+
+
+def test_both_glossaries_link_to_the_same_places():
+    english, chinese = (
+        re.findall(r"\]\((.*?)\)", read(DOCS / file)) for file in ("glossary.md", "glossary.zh.md")
+    )
+    assert english == chinese and len(english) > 100
+
+
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [
+        ("index.md", ["*residual* is", "$J$ is half the sum", "arg max means", "natural log"]),
+        ("index.zh.md", ["叫作**残差**", "$J$ 是残差平方和的一半", "arg max 表示", "自然对数"]),
+        ("derivation.md", ["or i.i.d.", "transpose", "natural logarithm", "Gaussian", "(OLS)"]),
+        ("derivation.zh.md", ["记作 i.i.d.", "转置", "自然对数", "高斯分布", "均方误差"]),
+    ],
+)
+def test_the_first_pages_explain_their_notation(page, words):
+    prose = " ".join(read(DOCS / page).partition("\n# ")[2].split())
+    assert [word for word in words if word not in prose] == []
