@@ -1,20 +1,21 @@
 PYTHON ?= python3
+PORT ?= 8000
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
 
 .PHONY: serve build test test-browser test-install lint bench
 
 serve: .venv/site-ready
-	$(BIN)/mkdocs serve
+	$(BIN)/mkdocs serve --dev-addr 127.0.0.1:$(PORT)
 
 build: .venv/site-ready
 	$(BIN)/mkdocs build --strict
 
 test: .venv/dev-ready
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --dist loadgroup
 
 test-browser: .venv/dev-ready
-	$(BIN)/pytest -m browser
+	$(BIN)/pytest -m browser -n auto --dist loadgroup
 
 test-install: .venv/dev-ready
 	$(BIN)/pytest -m install
@@ -31,9 +32,11 @@ bench: .venv/dev-ready build
 	$(BIN)/python -m benchmarks.pages site
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.12 ...")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14) and "The pinned packages have wheels for Python 3.11 to 3.14, and this is %d.%d. Name another: make PYTHON=python3.13 $(MAKECMDGOALS)" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv
 
+# Without a wheel, pip would try to compile for minutes before it failed.
 .venv/site-ready .venv/dev-ready: .venv/%-ready: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[$*]"
+	@$(BIN)/pip uninstall --quiet --quiet --yes derivation
+	$(BIN)/pip install --quiet --disable-pip-version-check --only-binary :all: -c constraints.txt -e ".[$*]"
 	touch $@

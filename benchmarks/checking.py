@@ -16,7 +16,7 @@ import sympy as sp
 from sympy.core.cache import clear_cache
 
 from derivation.checking import check
-from tests.checking.cases import batch1, batch2, batch3, batch4, errata, steps
+from tests.checking.cases import derivatives, errata, functions, matrices, steps, sums
 
 Step = tuple[sp.Expr, ...]
 Pair = list[tuple[float, bool]]
@@ -80,12 +80,12 @@ def main() -> None:
     for way in by_check, by_simplify:  # so that neither pays for SymPy's lazy imports
         way(steps.TRUE["laplace"])
     larger = ["normal log-likelihood", "spread about the mean", "softplus", "laplace", "gamma"]
-    batches = batch1, batch2, batch3, batch4
+    subjects = derivatives, functions, matrices, sums
     groups = {
         "samples, true": equations(steps.TRUE, errata.TRUE),
         "samples, false": equations(steps.FALSE, errata.FALSE),
-        "batches, true": equations(*(batch.TRUE for batch in batches)),
-        "batches, false": equations(*(batch.FALSE for batch in batches)),
+        "by subject, true": equations(*(cases.TRUE for cases in subjects)),
+        "by subject, false": equations(*(cases.FALSE for cases in subjects)),
     }
     print(f"{'':<22} steps  check/s  simplify/s   ratio  median     proved  stopped")
     every: list[Pair] = []

@@ -37,7 +37,7 @@ FORMULA = re.compile(rf'(?:{PIECE}|<span class="factor">{PIECE}</span>)+|<math\b
 ANNOTATION = re.compile(r"<annotation[^>]*>(.*?)</annotation>", re.DOTALL)
 PRELOAD = re.compile(r'<link rel="preload"[^>]*math\.woff2[^>]*>')
 PICTURE = re.compile(r"\.(png|jpe?g|gif|webp|svg)$")
-SEARCH = re.compile(r"search_index\.json$|/workers/search|/lunr/")
+SEARCH = re.compile(r"/search/|/workers/")
 
 # The two recipes of Material's documentation, with the files served from here.
 MATHJAX = r"""<script>

@@ -7,31 +7,47 @@ from tests.scratch import ROOT, python
 
 # Each part may import only those before it.
 ORDER = """
-    checking writing nodes notation printing plaintext lines integrals chain numeric support
-    log_density likelihood least_squares __init__ drawing topics publishing __main__
+    expressions text checking chains numeric losses notation least_squares __init__ figures topics
+    publishing __main__
 """.split()
 FILES = sorted((ROOT / "derivation").rglob("*.py"))
+
+
+def name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+MODULES = {name(path): path for path in FILES}
+PACKAGES = {name(path) for path in FILES if path.stem == "__init__"}
 
 
 def imports(path):
     return set(imported_names(read(path), ".".join(path.relative_to(ROOT).parts[:-1])))
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: str(path.relative_to(ROOT)))
-def test_imports_run_downward(path):
-    own = path.relative_to(ROOT).parts[1].removesuffix(".py")
-    names = [name.split(".") for name in imports(path) if "." in name]
-    used = {
-        name[1] if name[1] in ORDER else "__init__" for name in names if name[0] == "derivation"
-    }
-    assert max(map(ORDER.index, used), default=0) <= ORDER.index(own)
+def own_imports(path):
+    """`from . import a` needs the module a, and not what the package's __init__ defines."""
+    used = imports(path)
+    takes_a_name = {n.rpartition(".")[0] for n in used if n not in MODULES}
+    return {n for n in used & MODULES.keys() if n not in PACKAGES or n in takes_a_name}
 
 
-def test_no_two_modules_import_each_other():
-    def name(path):
-        return ".".join(path.relative_to(ROOT).with_suffix("").parts)
+def part(module):
+    return (module.split(".") + ["__init__"])[1]
 
-    TopologicalSorter({name(path): imports(path) for path in FILES}).prepare()  # raises on a cycle
+
+@pytest.mark.parametrize("module", MODULES)
+def test_imports_run_downward_and_enter_a_folder_through_its_init(module):
+    for used in own_imports(MODULES[module]):
+        assert ORDER.index(part(used)) <= ORDER.index(part(module)), used
+        folder = used.rpartition(".")[0]
+        assert f"{module}.".startswith(f"{folder}.") or part(used) in ("__init__", "topics"), used
+
+
+def test_no_imports_form_a_cycle():
+    graph = {module: own_imports(path) - {module} for module, path in MODULES.items()}
+    assert "derivation.checking" in graph["derivation.chains.chain"]
+    TopologicalSorter(graph).prepare()  # raises on a cycle
 
 
 @pytest.mark.parametrize(("half", "other"), [("proving", "refuting"), ("refuting", "proving")])
@@ -40,10 +56,14 @@ def test_the_two_halves_of_the_checker_share_no_rule(half, other):
     assert used and not [name for name in used if other in name]
 
 
-def test_one_file_knows_mkdocs():
-    assert [p.name for p in FILES if any(n.startswith("mkdocs") for n in imports(p))] == [
-        "plugin.py"
-    ]
+@pytest.mark.parametrize(("library", "place"), [("mkdocs", "plugin.py"), ("numpy", "numeric")])
+def test_one_place_knows_the_library(library, place):
+    users = [p for p in FILES if any(n.split(".")[0] == library for n in imports(p))]
+    assert users and all(place in path.parts for path in users)
+
+
+def test_the_plugin_knows_nothing_of_our_topics():
+    assert not [p.name for p in FILES if "publishing" in p.parts and "topics" in read(p)]
 
 
 def test_importing_the_package_loads_no_topic_and_nothing_heavy():

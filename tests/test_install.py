@@ -1,5 +1,6 @@
 """Install into new environments outside the checkout, as a user would."""
 
+import shutil
 import subprocess
 import sys
 
@@ -10,8 +11,9 @@ from tests.scratch import ROOT
 
 pytestmark = pytest.mark.install
 PROGRAM = """
-import importlib.resources, importlib.util, sympy, derivation
+import importlib.metadata, importlib.resources, importlib.util, sympy, derivation
 from derivation import Chain, check, derive_loss, exact_least_squares
+assert importlib.metadata.distribution("checked-derivation")
 assert "site-packages" in derivation.__file__ and not importlib.util.find_spec("mkdocs")
 assert importlib.resources.files("derivation").joinpath("py.typed").is_file()
 y, m = sympy.symbols("y m", real=True)
@@ -46,6 +48,18 @@ def install(folder, requirement):
     return python
 
 
+def repository(folder):
+    """A full repository. To install from a shallow clone, git starts processes without end."""
+    own = folder / "repository"
+    shutil.copytree(ROOT / "derivation", own / "derivation", ignore=lambda *_: ["__pycache__"])
+    for name in "pyproject.toml", "README.md", "LICENSE":
+        shutil.copy(ROOT / name, own)
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for command in ["init"], ["add", "."], [*author, "commit", "-m", "Add the package"]:
+        run(own, "git", *command)
+    return own
+
+
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
@@ -55,14 +69,19 @@ def wheel(tmp_path_factory):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_core_works_once_installed(source, wheel, tmp_path):
-    python = install(tmp_path, wheel if source == "wheel" else f"git+{ROOT.as_uri()}")
+    python = install(
+        tmp_path, wheel if source == "wheel" else f"git+{repository(tmp_path).as_uri()}"
+    )
     assert "arg min" in run(tmp_path, python, "-m", "derivation")
     assert r"\begin{aligned}" in run(tmp_path, python, "-m", "derivation", "--latex")
     run(tmp_path, python, "-c", PROGRAM)
 
 
-def test_the_site_extra_builds_a_teachers_site(wheel, tmp_path):
-    python = install(tmp_path, f"{wheel}[site]")
+def test_the_plugin_extra_is_light_and_builds_a_teachers_site(wheel, tmp_path):
+    python = install(tmp_path, f"{wheel}[plugin]")
+    run(tmp_path, python, "-m", "compileall", "-q", "-j0", "-x", "/tests?/", "env")
+    files = (path for path in (tmp_path / "env").rglob("*") if not path.is_symlink())
+    assert sum(path.stat().st_size for path in files) < 400 * 10**6
     course = documented_site(tmp_path / "course")
     run(course, python, "-m", "mkdocs", "build", "--strict")
     assert "<math" in (course / "site/index.html").read_text(encoding="utf-8")

@@ -4,7 +4,10 @@ from .chain import Chain
 from .errors import Refuted, StepError, Undecided
 from .facts import Fact
 from .lines import Line
+from .output import counterexample_note
+from .sections import Section, Shown
 
 __all__ = [
-    "Chain", "Fact", "Line", "Refuted", "StepError", "Undecided",
+    "Chain", "Fact", "Line", "Refuted", "Section", "Shown", "StepError", "Undecided",
+    "counterexample_note",
 ]  # fmt: skip

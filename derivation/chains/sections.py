@@ -48,6 +48,11 @@ class Shown:
     def copy(self) -> "Shown":
         return Shown(dict(self.owners), dict(self.declared), list(self.definitions))
 
+    def keep_common(self, other: "Shown") -> None:
+        """Keep only what holds whether or not the reader has also been told `other`."""
+        self.definitions = [name for name in self.definitions if name in other.definitions]
+        self.declared = {k: said for k, said in self.declared.items() if other.declared[k] == said}
+
     @evaluating
     def sections(self, parts: Iterable[Part]) -> list[Section]:
         """The lines in order. Parts share a section while they agree on conditions and names."""
@@ -91,9 +96,9 @@ class Shown:
 
     def _definitions(self, part: Part, nodes: list[Basic]) -> Iterator[Named]:
         for line in part.lines:
-            named = isinstance(line.left, Named) and line.relation == "=="
-            if named and line.right == line.left.meaning:
-                self.definitions.append(line.left)
+            name = line.left
+            if isinstance(name, Named) and (line.relation, line.right) == ("==", name.meaning):
+                self.definitions.append(name)
         names = (node for node in nodes if isinstance(node, Named))
         # The plainest use of a name comes first, since it may explain the others.
         for name in sorted(

@@ -19,7 +19,9 @@ from ..expressions import (
     InputError,
     Named,
     Parametrised,
+    is_matrix,
     mentions,
+    shape,
     substitute,
     unknowns,
     walk,
@@ -77,12 +79,19 @@ def _is_variable(node: Basic) -> bool:
     return isinstance(node, (*VARIABLES, sp.Indexed, sp.IndexedBase, sp.MatrixSymbol, Named))
 
 
+def _sort(node: Basic) -> Hashable:
+    """A number, an array, or a matrix of some shape."""
+    return shape(node) if is_matrix(node) else isinstance(node, sp.IndexedBase)
+
+
 def applied(definition: Named, use: Named) -> Expr | None:
     """What `definition` makes of the arguments of `use`, if it can be read as a general rule."""
     values = dict(zip(definition.arguments, use.arguments, strict=True))
     if [values[old] for old in definition.arguments] != list(use.arguments):
         return None
     changed = {old: new for old, new in values.items() if old != new}
+    if any(_sort(old) != _sort(new) for old, new in changed.items()):
+        return None
     for old in (old for old in changed if not _is_variable(old)):
         # An argument such as y − ŷ is a variable too, if y and ŷ stand nowhere else.
         if not unknowns(old) or not mentions(definition.meaning, old) or old.is_Matrix:
@@ -138,7 +147,7 @@ class Vocabulary:
                     if not _agree(other, node, premises):
                         raise InputError(
                             f"One name has two meanings: {_describe(other)}, and "
-                            f"{_describe(node)}. Rename one, or give the name an argument, as in J(#)."
+                            f"{_describe(node)}. Rename one, or give it an argument, as in J(#)."
                         )
                 names.append(node)
         return Vocabulary(owners, tuple(names))

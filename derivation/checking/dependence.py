@@ -18,17 +18,14 @@ from ..expressions import (
 )
 
 
-def _stem(unknown: Basic) -> str:
-    return re.sub(r"(_.*|\d+)$", "", unknown.name)
-
-
 def namesakes(moving: Collection[Basic], others: Iterable[Basic]) -> set[Basic]:
-    """To a reader, a symbol θ₁ is an entry of an array θ, and a symbol θ is the whole of it."""
+    """To a reader, a symbol θ₁ or θₖ is an entry of the array θ."""
 
     def alike(first: Basic, second: Basic) -> bool:
         arrays = [isinstance(x, sp.IndexedBase | sp.MatrixSymbol) for x in (first, second)]
         whole, part = (first, second) if arrays[0] else (second, first)
-        return arrays[0] != arrays[1] and whole.name in (part.name, _stem(part))
+        entry = re.escape(whole.name) + r"(_?\{?[1-9]\d*\}?|_\{?[ijk]\}?)"
+        return arrays[0] != arrays[1] and bool(re.fullmatch(entry, part.name))
 
     return {other for other in others if any(alike(other, own) for own in moving)}
 
@@ -78,7 +75,7 @@ def refuse_hidden_dependence(claim: Comparison, known: Sequence[Comparison]) -> 
     """
     for node in walk(claim.left, claim.right, *(part.left for part in known)):
         for variable, _ in node.variable_count if isinstance(node, sp.Derivative) else ():
-            own, held = set(unknowns(variable)) - subscripts(variable), set(unknowns(node.expr))
+            own, held = quantities(variable), set(unknowns(node.expr))
             equations = [e for e in known if is_equation(e) and e.left != variable]
             suspects = (tied_to(own, equations) - own) & held
             if own & held:

@@ -33,8 +33,6 @@ from ..expressions import (
     negated,
     plus,
     shape,
-    size_variables,
-    subscripts,
     substitute,
     times,
     unknowns,
@@ -79,7 +77,7 @@ def same_optimum(
 
 
 def _require_free(part: Expr, parameters: Sequence[Basic], premises: Premises, role: str) -> None:
-    own = set(unknowns(*parameters)) - subscripts(*parameters) - size_variables(*parameters)
+    own = quantities(*parameters)
     held = set(unknowns(part))
     linked = tied_to(own, _equations(premises, part)) - own | namesakes(own, held)
     if held & linked or (held & own and not _is_unmoved(part, parameters, premises)):

@@ -22,8 +22,8 @@ from .walking import Shorthand, bound_indices, free_variables, raw
 class InOrder:
     """Marks a sum or product whose order is its author's. It equals the plain node."""
 
-    __slots__ = ()
     args: tuple[Basic, ...]
+    _mhash: int | None
 
     @property
     def func(self) -> type:
@@ -33,7 +33,6 @@ class InOrder:
         return isinstance(other, Basic) and (self.func, self.args) == (other.func, other.args)
 
     def __hash__(self) -> int:
-        self._mhash: int | None
         if self._mhash is None:
             self._mhash = hash(raw(self.func, *self.args))
         return self._mhash

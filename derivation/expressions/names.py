@@ -10,7 +10,7 @@ from .building import add, divide, multiply, negated, substitute
 from .errors import InputError
 from .inputs import expression
 from .nodes import MatrixShorthand, as_matrix
-from .shapes import is_matrix
+from .shapes import as_number, is_matrix
 from .spelling import Spelling, spelling
 from .walking import Shorthand, unknowns
 
@@ -37,9 +37,11 @@ class Named(Shorthand):
             )
         if str(name).strip() in ("e", r"\pi", "π") and not unknowns(meaning):
             raise InputError(f"{name} is the name of a constant already. Choose another.")
-        kind: type = Named
-        if as_matrix(meaning).is_Matrix:
-            kind = NamedMatrix if is_matrix(meaning) else NamedOneByOne
+        kind: type = NamedMatrix if as_matrix(meaning).is_Matrix and is_matrix(meaning) else Named
+        if kind is Named and meaning.is_Matrix:
+            meaning = as_number(meaning)
+        if isinstance(meaning, sp.Trace) and not is_matrix(meaning.arg):
+            kind = NamedOneByOne
         return Expr.__new__(kind, Str(str(name)), meaning, *values)
 
     @property

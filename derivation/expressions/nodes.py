@@ -1,6 +1,7 @@
 """The notation of a statistics textbook, as SymPy expressions."""
 
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
@@ -21,7 +22,7 @@ class Samples(sp.IndexedBase):
 class Dot(Shorthand):
     """Dot(θ, x[i], d) is printed as θᵀx⁽ⁱ⁾ and checked as Σⱼ θⱼ·xⱼ⁽ⁱ⁾."""
 
-    @property
+    @cached_property
     def meaning(self) -> Expr:
         weights, sample, size = self.args
         term = raw(Mul, weights[_COMPONENT], sample.base[*sample.indices, _COMPONENT])
@@ -66,7 +67,7 @@ def as_matrix(expr: Expr) -> Expr:
 class SquaredNorm(Shorthand):
     """‖v‖² of a column v. SquaredNorm(θ, d) is that of the array θ₁, …, θ_d."""
 
-    @property
+    @cached_property
     def meaning(self) -> Expr:
         column, *size = self.args
         if size:
@@ -108,7 +109,7 @@ class Parametrised(Shorthand):
 class Quantity(Shorthand):
     """A number that belongs to a whole expression. Steps know it only through cited facts."""
 
-    @property
+    @cached_property
     def meaning(self) -> Expr:
         return sp.Symbol(f"{type(self).__name__}({self.args[0]})", real=True)
 

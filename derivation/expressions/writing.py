@@ -141,7 +141,9 @@ def _is_author(frame: FrameType) -> bool:
 
 def _guarded(member: Any, builder: Builder) -> Any:
     """A class's `member`, which turns to `builder` when an author calls it within a block."""
-    original = member.fget if isinstance(member, property) else getattr(member, "__func__", member)
+    original: Any = (
+        member.fget if isinstance(member, property) else getattr(member, "__func__", member)
+    )
     build = evaluating(builder)
 
     @wraps(original)

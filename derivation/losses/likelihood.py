@@ -6,7 +6,7 @@ from functools import cached_property
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from ..chains import Chain, Fact
+from ..chains import Chain, Fact, StepError
 from ..checking import check
 from ..expressions import (
     Dot,
@@ -34,7 +34,7 @@ from ..expressions import (
 )
 from ..numeric import ArrayFunction, loss_function, loss_gradient
 from .log_density import LogDensity
-from .support import DensityError, find_support, require_unit_mass
+from .support import DensityError, Support, find_support, require_unit_mass
 
 
 @dataclass(frozen=True, repr=False)
@@ -128,7 +128,7 @@ def derive_loss(
         loss: The loss in the form that you prefer. It is checked against the computed one.
         model: The prediction for sample i, such as `derivation.notation.linear`.
             By default each sample has a prediction of its own.
-        integrate: Show the mass by SymPy's `integrate`, if it can be.
+        integrate: Show the mass by `Chain.integrates_to`, which may be undecided.
             By default it is tested numerically and listed as an assumption.
 
     Raises:
@@ -142,7 +142,8 @@ def derive_loss(
     known = _require_positive(
         density, y, prediction, tuple(dict.fromkeys(given + region.conditions))
     )
-    require_unit_mass(density, region, known)
+    f = Named(r"f(# \mid #)", density, y, prediction)
+    total_probability = _total_probability(f, region, known, integrate)
 
     logs = LogDensity(y, prediction, known)
     terms = logs.terms(density)
@@ -153,16 +154,10 @@ def derive_loss(
     scale, computed = logs.scale_and_loss([term for term in terms if term not in fixed], scale)
     loss, constant = computed if loss is None else exact(loss), plus(*map(negated, fixed))
 
-    f = Named(r"f(# \mid #)", density, y, prediction)
-    mass = Chain(region.mass(f), known)
     one_sample = (
         Chain(f, known)
         .by_definition("density")
-        .then(
-            mass.integrates_to(1, "total probability")
-            if integrate
-            else mass.assume(Tested(mass.result, 1, evaluate=False), "total probability, tested")
-        )
+        .then(total_probability)
         .then(
             Chain(negated(logarithm(f)), known).equals(
                 plus(times(scale, loss), constant), "loss of one sample"
@@ -180,6 +175,20 @@ def derive_loss(
         one_sample,
         *_from_likelihood_to_loss(_Sample.of(f, model), known, terms, scale, loss),
     )
+
+
+def _total_probability(
+    f: Named, region: Support, known: tuple[Basic, ...], integrate: bool
+) -> Chain:
+    mass = Chain(region.mass(f), known)
+    if not integrate:
+        require_unit_mass(f.meaning, region, known)
+        return mass.assume(Tested(mass.result, 1, evaluate=False), "total probability, tested")
+    try:
+        return mass.integrates_to(1, "total probability")
+    except StepError:
+        require_unit_mass(f.meaning, region, known)  # it names the cause better
+        raise
 
 
 def _require_symbols(density: Basic, y: object, prediction: object) -> None:

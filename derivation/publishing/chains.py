@@ -1,48 +1,63 @@
 """A chain as HTML: each line with its number, its kind and its reason."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from html import escape
 
+import sympy as sp
 from sympy import Basic
 
-from ..chains import Chain, Line
-from ..checking import Counterexample
+from ..chains import Chain, Line, Section, counterexample_note
 from ..expressions import FreeOf
-from ..text import latex
+from ..text import breakable_latex, latex
 from . import typeset
 from .page import Page, PublishError
 
 _SHORT_LEFT_SIDE = 50
-_latex = lru_cache(maxsize=4096)(latex)
 
 
 def chain_html(chain: Chain, name: str, reasons: Sequence[str], source: str, page: Page) -> str:
     """`reasons` holds the page's words for each line, or nothing. `source` is HTML."""
     if not chain.lines:
         raise PublishError("this chain has no lines")
-    worded = iter(reasons)
-
-    runs: list[list[Line]] = []
-    for line in chain.lines:
-        if not line.continues:
-            runs.append([])
-        runs[-1].append(line)
-    parts = []
-    if chain.given:
-        given = page.label("comma").join(_symbols(condition) for condition in chain.given)
-        parts.append(
-            page.defer(
-                f'<p class="chain-given">{page.label("given")}{page.label("colon")}{given}</p>'
-            )
-        )
-    for run in runs:
-        aligned = len(run) > 1 and len(run[0].sides[0]) < _SHORT_LEFT_SIDE
-        steps = "".join(_step(line, name, next(worded, ""), page) for line in run)
-        parts.append(f'<div class="run{" aligned" * aligned}">{steps}</div>')
+    worded, parts = iter(reasons), list[str]()
+    # What a collapsed block has said, the reader may never have seen.
+    shown = page.shown.copy() if page.aside else page.shown
+    for section in shown.sections(chain.parts):
+        parts += map(page.defer, _premises(section, page))
+        for run in _runs(section.lines):
+            aligned = len(run) > 1 and len(run[0].sides[0]) < _SHORT_LEFT_SIDE
+            steps = "".join(_step(line, name, next(worded, ""), page) for line in run)
+            parts.append(f'<div class="{"run aligned" if aligned else "run"}">{steps}</div>')
+    if page.aside:
+        page.shown.keep_common(shown)
     summary = f"<summary>{page.label('source')}</summary>"
     parts.append(page.defer(f'<details class="chain-source">{summary}{source}</details>'))
     return f'<div class="chain">{"".join(parts)}</div>'
+
+
+def _runs(lines: Sequence[Line]) -> list[list[Line]]:
+    runs: list[list[Line]] = []
+    for line in lines:
+        if not line.continues:
+            runs.append([])
+        runs[-1].append(line)
+    return runs
+
+
+def _premises(section: Section, page: Page) -> Iterator[str]:
+    """The paragraphs above a section: its conditions, and the names that it does not define."""
+
+    def paragraph(label: str, html: str) -> str:
+        return f'<p class="chain-given">{page.label(label)}{page.label("colon")}{html}</p>'
+
+    if section.conditions:
+        stop = page.label("semicolon")
+        *others, last = map(_symbols, section.conditions)
+        listed = (f'<span class="condition">{html}{stop.strip()}</span> ' for html in others)
+        yield paragraph("given", "".join(listed) + last)
+    for name in section.definitions:
+        equation = sp.Eq(name, name.meaning, evaluate=False)
+        yield paragraph("where", "".join(typeset.in_sentence(breakable_latex(equation))))
 
 
 def copy_button(page: Page) -> str:
@@ -52,7 +67,7 @@ def copy_button(page: Page) -> str:
 
 
 def _symbols(expr: Basic) -> str:
-    return typeset.mathml(_latex(expr))
+    return typeset.mathml(latex(expr))
 
 
 def _step(line: Line, name: str, words: str, page: Page) -> str:
@@ -62,16 +77,19 @@ def _step(line: Line, name: str, words: str, page: Page) -> str:
         lhs = typeset.display(left) if left else ""
         rhs = typeset.display(right, follows=line.left is not None)
         reason = typeset.words(words, page) if words else escape(line.reason)
-        notes = _conditions(line.conditions, page) + _counterexample(line.counterexample, page)
+        notes = _conditions(line.conditions, page) + _counterexample(line, page)
+        if line.fact:
+            notes += _note("from", escape(line.fact.source), page)
     except PublishError as error:
         raise PublishError(f'in the step "{line.reason}", {error}') from error
     formula = page.defer(
         f'<div class="formula"><span class="lhs">{lhs}</span><span class="rhs">{rhs}</span></div>'
         f'<div class="step-margin"><a href="#{anchor}">({page.lines})</a>{copy_button(page)}</div>'
     )
+    continues = " continues" if line.continues else ""
     kind = page.defer(f'<span class="step-kind">{page.label(line.kind)}</span>')
     return (
-        f'<div class="step {line.kind}{" continues" * line.continues}" id="{anchor}">{formula}'
+        f'<div class="step {line.kind}{continues}" id="{anchor}">{formula}'
         f'<p class="step-reason">{kind} {reason}{page.defer(notes)}</p></div>'
     )
 
@@ -95,13 +113,8 @@ def _conditions(conditions: Sequence[Basic], page: Page) -> str:
     )
 
 
-def _counterexample(found: Counterexample | None, page: Page) -> str:
-    if found is None:
+def _counterexample(line: Line, page: Page) -> str:
+    if line.counterexample is None:
         return ""
-    equations = (f"{_latex(name)} = {_latex(value)}" for name, value in found.values.items())
-    values = (page.defer(typeset.mathml(equation)) for equation in equations)
-    sides = (
-        page.label("undefined") if v is None else _symbols(v) for v in (found.left, found.right)
-    )
-    parts = [page.label("comma").join(values), page.label("sides").format(*sides)]
-    return _note("counterexample", page.label("semicolon").join(filter(None, parts)), page)
+    text = counterexample_note(line, lambda expr: page.defer(_symbols(expr)), page.language, str)
+    return _note("counterexample", text, page)

@@ -152,7 +152,7 @@ class _Block(BlockProcessor):
             SubElement(parent, "p").text = self.parser.md.htmlStash.store(error)
 
     def _api(self, parent: Element, name: str, body: str) -> str:
-        from .api import api_markdown  # griffe is needed by no other directive
+        from .api import api_markdown
 
         language, text = api_markdown(name, body, self.directives.page)
         entry = SubElement(parent, "div", {"class": "api", "lang": language})

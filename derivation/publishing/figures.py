@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from html import escape
 
 from ..figures import FORMULA_SLOT, WORD_SLOT, Figure, picture
-from ..text import plain_text
 from . import typeset
 from .page import Page, PublishError
 
@@ -24,7 +22,7 @@ def figure_html(figure: object, words: Mapping[str, str], page: Page) -> str:
     def fill(slot: re.Match[str]) -> str:
         if slot[1] != "description":
             return typeset.words(words[slot[1]], page)
-        return escape(re.sub(r"\\\((.+?)\\\)", lambda math: plain_text(math[1]), words[slot[1]]))
+        return typeset.plain_words(words[slot[1]], page)
 
     body = WORD_SLOT.sub(fill, drawn)
     if figure.sliders:

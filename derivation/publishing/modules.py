@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
-from .. import DensityError, InputError, StepError
+from ..chains import StepError
+from ..expressions import InputError
+from ..losses import DensityError
 from .page import PublishError
 from .salvage import salvage
 from .source import imported_names, read

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from math_core import LatexToMathML
 
+from ..chains import Shown
 from ..text import message
 
 ASSETS = "assets/derivation"
@@ -28,6 +29,8 @@ class Page:
     converter: LatexToMathML | None = None
     # Whether the directive being rendered stands in a collapsible block or a tab.
     aside: bool = False
+    # The conditions and definitions that the page has given so far.
+    shown: Shown = field(default_factory=Shown)
     lines: int = 0
     anchors: set[str] = field(default_factory=set)
     deferred: list[str] = field(default_factory=list)
@@ -52,14 +55,6 @@ class Page:
 
     def finish(self, html: str) -> str:
         return _DEFERRED.sub(self._restore, html)
-
-    def with_assets(self, html: str) -> str:
-        """A font that comes after the styles makes the browser lay the page out twice."""
-        if "<math" in html:
-            font = f'<link rel="preload" href="{self.asset("math.woff2")}" as="font" crossorigin>'
-            html = html.replace("</title>", "</title>" + font, 1)
-        script = f'<script src="{self.asset("derivation.js")}" defer></script>'
-        return html.replace("</head>", script + "</head>", 1)
 
     def _restore(self, match: re.Match[str]) -> str:
         html, marks = self.finish(self.deferred[int(match[1])]), match[2]

@@ -25,6 +25,7 @@ from mkdocs.structure.toc import AnchorLink, get_toc
 
 from . import font, not_found
 from .directives import Directives
+from .head import with_assets
 from .links import dead_links
 from .modules import Modules
 from .page import ASSETS, Page, PublishError
@@ -124,7 +125,7 @@ class DerivationPlugin(BasePlugin[Options]):
             self._start_notebooks(jupyter, config)
 
     def _start_notebooks(self, jupyter: Any, config: MkDocsConfig) -> None:
-        from .notebooks import Notebooks  # Jupyter is installed only where a site uses it
+        from .notebooks import Notebooks
 
         if not self.notebooks:
             self.notebooks = Notebooks(self.modules, Path(self.scratch.name), self.reloading)
@@ -220,7 +221,7 @@ class DerivationPlugin(BasePlugin[Options]):
     @event_priority(50)
     def on_post_page(self, output: str, page: pages.Page, **_: Any) -> str:
         own = self.pages[page.file.dest_uri]
-        output = own.with_assets(own.finish(self._without_alternates(output)))
+        output = with_assets(own.finish(self._without_alternates(output)), own)
         self.built[Path(page.file.dest_uri).as_posix()] = page.file.src_uri, output
         return output
 

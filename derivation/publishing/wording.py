@@ -41,7 +41,7 @@ class Wording:
 
     def _note(self, text: str) -> str:
         kind, colon, reason = text.partition(": ")
-        if self.page.language[:2] != "en" and (colon or kind == "given"):
+        if self.page.language[:2] != "en" and (colon or kind in ("given", "definition")):
             with suppress(KeyError):  # it is not a kind of line
                 label = self.page.label(kind)
                 return label + self.page.label("colon") + self._words(reason) if colon else label

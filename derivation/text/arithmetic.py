@@ -71,7 +71,7 @@ def _with_roots(number: int, factors: list[Expr]) -> list[Expr]:
     """The factors after `number`, with the square roots of constants under one sign: √(2π)."""
 
     def is_root(factor: Expr) -> bool:
-        base, exponent = factor.args if factor.is_Pow else (None, None)
+        base, exponent = factor.args if factor.is_Pow else (factor, S.One)
         return exponent == S.Half and base.is_Atom and bool(base.is_number and base.is_positive)
 
     roots = [factor.base for factor in factors if is_root(factor)]

@@ -1,6 +1,6 @@
 """Estimating σ along with θ."""
 
-from sympy import Derivative, Eq, Q, Subs, Symbol, exp, log, pi, sqrt
+from sympy import Derivative, Eq, Expr, Q, Subs, Symbol, exp, log, pi, sqrt
 
 from derivation import Chain, Fact, Named, argmax, as_written
 from derivation.expressions import Mean, SquaredNorm, substitute
@@ -12,14 +12,20 @@ from . import sources, squared_loss
 u, beta = Symbol("u", positive=True), Symbol("beta", positive=True)
 t = Symbol("t", real=True)
 
+
+def log_likelihood(theta: Expr, spread: Expr) -> Expr:
+    """The log-likelihood that was derived, with J in its matrix form."""
+    return substitute(
+        squared_loss.log_likelihood, {squared_loss.J.meaning: J(theta), sigma: spread}
+    )
+
+
 with as_written():
-    # What was derived, with J in its matrix form.
-    in_matrices = {squared_loss.J: J(Theta), squared_loss.J.meaning: J(Theta)}
-    likelihood = substitute(squared_loss.exercise_exponential.result, in_matrices)
+    likelihood = substitute(squared_loss.exercise_exponential.result, {squared_loss.J: J(Theta)})
     L = Named("L(#, #)", likelihood, Theta, sigma)
     same_theta = (
         Chain(log(L), given=normal_equations)
-        .equals(substitute(squared_loss.log_likelihood, in_matrices), "log-likelihood")
+        .equals(log_likelihood(Theta, sigma), "log-likelihood")
         .equals(
             log(L.at(Best, sigma)) - 1 / sigma**2 * half * SquaredNorm(X * (Theta - Best)),
             "expand about the solution",
@@ -29,31 +35,30 @@ with as_written():
 
     rss = Named("RSS", SquaredNorm(Y - X * Best))
     sigma_hat = Named(r"\hat{\sigma}", sqrt(rss / n))
+    variance = sigma_hat**2
     estimate = (
         Chain(rss)
         .by_definition("residual sum of squares")
         .then(Chain(sigma_hat).by_definition("the candidate"))
-        .then(Chain(sigma_hat**2).equals(rss / n, "mean squared residual"))
+        .then(Chain(variance).equals(rss / n, "mean squared residual"))
     )
 
     slope = (
         Chain(Derivative(log(L.at(Best, sigma)), sigma))
         .equals(-(n / sigma) + rss / sigma**3, "differentiate")
-        .equals(n / sigma**3 * (sigma_hat**2 - sigma**2), "factor")
+        .equals(n / sigma**3 * (variance - sigma**2), "factor")
     )
 
-    ratio = sigma_hat**2 / sigma**2
     maximum = (
         Chain(log(L.at(Best, sigma_hat / sqrt(u))))
         .assume(rss > 0, "the fit is not perfect")
         .equals(log(L.at(Best, sigma_hat)) - n / 2 * (u - 1 - log(u)), "compare with the estimate")
         .at_most(log(L.at(Best, sigma_hat)), "log lies below its tangent")
-        .equals(-(n / 2) * (log(2 * pi * sigma_hat**2) + 1), "the maximum")
-        .then(
-            Chain(argmax(log(L.at(Best, sigma)), sigma), given=rss > 0).optimum_at(
-                sigma_hat, "the estimate", unique=False, gap=n / 2 * (ratio - 1 - log(ratio))
-            )
-        )
+        .equals(-(n / 2) * (log(2 * pi * variance) + 1), "the maximum")
+    )
+    ratio = variance / sigma**2
+    maximiser = Chain(argmax(log(L.at(Best, sigma)), sigma), given=rss > 0).optimum_at(
+        sigma_hat, "the estimate", unique=False, gap=n / 2 * (ratio - 1 - log(ratio))
     )
 
     perfect_fit = (
@@ -70,10 +75,10 @@ with as_written():
         given=model,
     )
     linearity = Fact(
-        "linearity of expectation", Eq(Mean(sigma_hat**2), Mean(rss) / n), sources.CASELLA_BERGER
+        "linearity of expectation", Eq(Mean(variance), Mean(rss) / n), sources.CASELLA_BERGER
     )
     bias = (
-        Chain(Mean(sigma_hat**2), given=model)
+        Chain(Mean(variance), given=model)
         .cite(expected_rss)
         .cite(linearity, reason="expectation of the estimate")
         .equals((n - d) / n * sigma**2, "put it in")
@@ -87,10 +92,10 @@ with as_written():
 
     exercise_curvature = (
         Chain(Subs(Derivative(log(L.at(Best, sigma)), sigma, 2), sigma, sigma_hat), given=rss > 0)
-        .equals(-(2 * n / sigma_hat**2), "differentiate twice")
+        .equals(-(2 * n / variance), "differentiate twice")
         .below(0, "the curvature is negative")
     )
 
     exercise_precision = Chain(Derivative(log(L.at(Best, 1 / sqrt(beta))), beta)).equals(
-        n / 2 * (1 / beta - sigma_hat**2), "differentiate by the precision"
+        n / 2 * (1 / beta - variance), "differentiate by the precision"
     )

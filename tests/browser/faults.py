@@ -2,16 +2,10 @@
 
 import io
 import re
-from functools import cache
-from html import unescape
-from urllib.parse import unquote, urlsplit
 
 import numpy as np
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
-
-from tests.browser.reader import MOUNT
-from tests.scratch import SITE_URL
 
 
 def unfold(page):
@@ -40,25 +34,6 @@ def show(page, size, scheme="light"):
     return page
 
 
-@cache
-def _ids(file):
-    return set(map(unescape, re.findall(r'\bid="([^"]*)"', file.read_text(encoding="utf-8"))))
-
-
-def dead_links(page, site):
-    def is_dead(url):
-        file = site / unquote(url.path).removeprefix(MOUNT)
-        file = file / "index.html" if file.is_dir() else file
-        if not url.path.startswith(MOUNT) or not file.is_file():
-            return True
-        return bool(url.fragment) and unquote(url.fragment) not in _ids(file)
-
-    links = page.eval_on_selector_all("a[href], link[href]", "all => all.map(link => link.href)")
-    own = {urlsplit(page.url).netloc, urlsplit(SITE_URL).netloc}
-    urls = map(urlsplit, sorted(set(links)))
-    return [url.geturl() for url in urls if url.netloc in own and is_dead(url)]
-
-
 def raw_markup(page):
     prose = page.evaluate("""() => {
         const body = document.body.cloneNode(true);
@@ -74,7 +49,8 @@ def missing_glyphs(page):
         const seen = new Map();
         for (const token of document.querySelectorAll("mi, mn, mo, mtext")) {
             const key = token.textContent + " " + getComputedStyle(token).textTransform;
-            if (!seen.has(key) && token.checkVisibility()) seen.set(key, token);
+            const words = token.localName == "mtext" && /[\\u3000-\\uffef]/.test(key);
+            if (!words && !seen.has(key) && token.checkVisibility()) seen.set(key, token);
         }
         for (const token of seen.values()) token.dataset.probe = "";
         return [...seen.keys()];

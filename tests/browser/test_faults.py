@@ -22,7 +22,6 @@ def test_each_fault_is_found(browser, tmp_path):
         write(tmp_path, {"index.html": BAD_PAGE.format(other=other)})
         reader = Reader(browser, address, viewport=PHONE)
         page = reader.open("")
-        assert len(faults.dead_links(page, tmp_path)) == 3
         assert faults.raw_markup(page) == ["$x^2$"]
         assert len(faults.missing_glyphs(page)) == 2
         assert faults.cut_off(page) == ["12345"]

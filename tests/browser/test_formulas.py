@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from derivation.publishing import font, typeset
-from derivation.text import BREAK
+from derivation.text.latex import BREAK
 from tests.browser import faults
 from tests.browser.reader import DESKTOP, PHONE, Reader, served
 from tests.scratch import ROOT, write

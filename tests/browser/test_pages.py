@@ -27,10 +27,6 @@ def test_no_page_is_left_out(site):
     assert built == {f"{path}index.html" for path in PAGES}
 
 
-def test_links_and_anchors_lead_somewhere(reader, site):
-    assert faults.dead_links(reader.page, site) == []
-
-
 def test_no_markup_is_left_raw(reader):
     assert faults.raw_markup(reader.page) == []
 

@@ -79,13 +79,13 @@ def test_a_formula_is_copied_as_latex(visit, language, copied):
 
 def test_a_continued_line_is_copied_with_the_side_that_it_continues(visit):
     from derivation import Chain
-    from derivation.text import OPERATORS, latex
+    from derivation.text import MARKS, latex
     from derivation.topics import squared_loss
 
     chains = [found for found in vars(squared_loss).values() if isinstance(found, Chain)]
     lines = [line for chain in (*chains, squared_loss.normal.chain) for line in chain.lines]
     checked = {
-        "".join(f"{latex(line.left)}{OPERATORS[line.relation]}{latex(line.right)}".split())
+        "".join(f"{latex(line.left)}{MARKS[line.relation].latex}{latex(line.right)}".split())
         for line in lines
         if line.continues
     }

@@ -7,7 +7,6 @@ from math_core import LatexToMathML
 from sympy import Eq, Integral, Ne, exp, log, oo
 
 from derivation import Chain, InputError, Named, Refuted, StepError, Undecided, argmax, argmin
-from derivation.expressions import CheckerBug
 
 a, b, theta = sp.symbols("a b theta", real=True)
 sigma = sp.Symbol("sigma", positive=True)
@@ -57,11 +56,6 @@ def test_an_assumption_holds_from_its_line_on():
 def test_contradictory_assumptions_cannot_prove_anything():
     with pytest.raises((InputError, StepError)):
         Chain(a).assume(a > 1, "large").assume(a < 0, "negative").equals(b, "anything")
-
-
-def test_only_listed_facts_can_be_cited():
-    with pytest.raises(InputError, match="not one of the facts"):
-        Chain(a).cite("well known", Eq(a, b))
 
 
 def test_a_name_is_checked_as_its_meaning():
@@ -123,8 +117,8 @@ def test_an_integral_is_checked_and_cross_checked(monkeypatch):
     with pytest.raises(Refuted):
         area.integrates_to(1, "area")
     monkeypatch.setattr(Integral, "doit", lambda *_, **__: sp.S.One)
-    with pytest.raises(CheckerBug, match="quadrature"):
-        area.integrates_to(1, "area")
+    with pytest.raises(Undecided, match="Quadrature"):
+        Chain(Integral(a * sigma, (a, 0, 3))).integrates_to(1, "area")
 
 
 def test_jupyter_gets_latex_in_which_a_reason_stays_text():

@@ -6,14 +6,18 @@ from sympy import Ne, Q
 
 from derivation.checking import check
 from derivation.expressions import InputError
-from tests.checking.cases import batch1, batch2, batch3, batch4, errata, steps
+from tests.checking.cases import derivatives, errata, functions, inequalities, matrices, steps, sums
 from tests.checking.halves import proves
 
-SETS = {"steps": steps, "errata": errata, "1": batch1, "2": batch2, "3": batch3, "4": batch4}
+SETS = steps, errata, derivatives, functions, inequalities, matrices, sums
 # True, and beyond the rules. Each must stay undecided or be moved out of here.
-BEYOND = {"2: least squares is least"}
-TRUE = {f"{key}: {name}": step for key, m in SETS.items() for name, step in m.TRUE.items()}
-FALSE = {f"{key}: {name}": step for key, m in SETS.items() for name, step in m.FALSE.items()}
+BEYOND = {"matrices: least squares is least"}
+TRUE = {
+    f"{m.__name__.rpartition('.')[2]}: {name}": step for m in SETS for name, step in m.TRUE.items()
+}
+FALSE = {
+    f"{m.__name__.rpartition('.')[2]}: {name}": step for m in SETS for name, step in m.FALSE.items()
+}
 GRAM = steps.X.T * steps.X
 CONDITIONS = {
     "a != 3": Ne(steps.a, 3),

@@ -12,7 +12,7 @@ from scipy import optimize, special, stats
 from derivation.figures import Curve, Note, Polyline, Spot, Text, t
 from derivation.figures.plotting import number, reading, settled, trace
 from derivation.figures.script import moves, readouts
-from derivation.publishing.directives import _entries
+from derivation.publishing.entries import by_key, read_entries
 from derivation.publishing.figures import figure_html
 from derivation.publishing.page import Page, PublishError
 from derivation.topics import figures
@@ -26,7 +26,7 @@ def words(name, language="en"):
     suffix = ".md" if language == "en" else f".{language}.md"
     first, body = (ROOT / f"docs/snippets/figure-{name}{suffix}").read_text("utf-8").split("\n", 1)
     assert first == f"::: figure figures.{name}"
-    return _entries(body, [])
+    return by_key(read_entries(body, []))
 
 
 def published(name, language="en"):
@@ -141,7 +141,7 @@ def test_no_slider_takes_a_marker_or_a_line_out_of_its_plot(name):
 def test_the_architecture_shows_every_folder():
     spots = [m for m in figures.architecture.panels[0].marks if isinstance(m, Spot)]
     shown = {spot.text.code for spot in spots if spot.text.code}
-    patterns = ("*/__init__.py", "checking/*/__init__.py")
+    patterns = ("*/__init__.py", "checking/*ing/__init__.py")
     assert shown == {p.parent.name for each in patterns for p in (ROOT / "derivation").glob(each)}
 
 

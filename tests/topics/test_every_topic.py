@@ -1,16 +1,17 @@
 import importlib
 import pkgutil
+from functools import partial
 
 import pytest
-from sympy import ZeroMatrix
+import sympy as sp
 
 import derivation.topics
-from derivation import Chain, Loss, StepError
-from derivation.chains.chain import FACTS
-from derivation.expressions import Optimum, plus, shape, times
+from derivation import Chain, Loss, StepError, argmax, argmin
+from derivation.expressions import Optimum, Singleton, is_matrix, negated, plus, times
 from tests.scratch import ROOT
 
 TOPICS = [module.name for module in pkgutil.iter_modules(derivation.topics.__path__)]
+OPPOSITES = {">=": "below", ">": "at_most", "<=": "above", "<": "at_least"}
 
 
 def chains(topic):
@@ -18,26 +19,42 @@ def chains(topic):
     return [v.chain if isinstance(v, Loss) else v for v in values if isinstance(v, Chain | Loss)]
 
 
-@pytest.mark.parametrize("topic", [topic for topic in TOPICS if chains(topic)])
+def spoilings(line, stated):
+    """Calls that would add a false variant of `line`."""
+    left, right = Chain(line.left, stated), line.right
+    if isinstance(right, Optimum):
+        turned = (argmin if isinstance(right, argmax) else argmax)(*right.args)
+        yield partial(Chain(right, stated).same_optimum, turned)
+        tilted = right.func(plus(right.objective, sp.exp(right.objective)), *right.parameters)
+        yield partial(Chain(right, stated).same_optimum, tilted, constant=sp.exp(right.objective))
+    elif isinstance(line.left, Optimum):
+        (point,) = right.args if isinstance(right, Singleton) else [right]
+        moved = times(2, point) if is_matrix(point) else plus(point, 1)
+        yield partial(left.optimum_at, moved, unique=False)
+    elif line.relation in OPPOSITES:
+        yield partial(getattr(left, OPPOSITES[line.relation]), right)
+    elif not isinstance(right, sp.ZeroMatrix):
+        wrong = negated(right) if is_matrix(right) else plus(right, 1)
+        yield partial(Chain(right, stated).equals, wrong)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
 def test_no_checked_line_survives_being_spoiled(topic):
     """So no chain holds merely because its assumptions would prove anything."""
-    spoiled = 0
-    for chain in chains(topic):
-        stated = [line.right for line in chain.lines if line.left is None]
-        for line in chain.lines:
-            if line.kind != "checked" or line.relation != "==" or isinstance(line.right, Optimum):
-                continue
-            if isinstance(line.right, ZeroMatrix):
-                continue
-            again = Chain(line.right, chain.given)
-            for statement in stated:
-                again = again.assume(statement, "as in the chain")
+    parts = [part for chain in chains(topic) for part in chain.parts]
+    lines = {line: part for part in parts for line in part.lines if line.kind == "checked"}
+    assert lines or topic in ("figures", "sources")
+    for line, part in lines.items():
+        for add in spoilings(line, part.premises.given):
             with pytest.raises(StepError):
-                again.equals(
-                    times(2, line.right) if shape(line.right) else plus(line.right, 1), "spoiled"
-                )
-            spoiled += 1
-    assert spoiled
+                add(reason="spoiled")
+
+
+def test_the_spoiling_reaches_inequalities_and_optima():
+    lines = [line for chain in chains("solving") + chains("priors") for line in chain.lines]
+    spoiled = [line for line in lines if line.kind == "checked" and any(spoilings(line, ()))]
+    assert {"==", ">=", "ni"} <= {line.relation for line in spoiled}
+    assert {argmin, argmax, Singleton} <= {type(line.right) for line in spoiled}
 
 
 def test_each_wrong_line_has_two_different_values():
@@ -47,6 +64,8 @@ def test_each_wrong_line_has_two_different_values():
 
 
 @pytest.mark.parametrize("page", ["checked.md", "checked.zh.md"])
-def test_every_fact_that_may_be_cited_is_listed(page):
+def test_every_fact_that_is_cited_is_listed(page):
     text = (ROOT / "docs/reference" / page).read_text(encoding="utf-8")
-    assert all(f'id="{fact.replace(" ", "-")}"' in text for fact in FACTS)
+    lines = (line for topic in TOPICS for chain in chains(topic) for line in chain.lines)
+    facts = {line.fact.name for line in lines if line.fact}
+    assert facts and all(f'id="{name.replace(" ", "-")}"' in text for name in facts)

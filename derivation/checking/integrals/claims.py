@@ -1,5 +1,6 @@
 """The claim that an integral or a series has a value."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import mpmath
@@ -132,7 +133,7 @@ def _compare(claim: Comparison, node: Expr, found: Expr, premises: Premises) -> 
     if not trials:
         raise OutOfScope("no values were found at which all of `given` holds")
     if (example := verdict.counterexample) and example.left is not None:
-        values = {**trials[0], **example.values}
+        values: Mapping[Expr, Expr] = {**trials[0], **example.values}
         allowed = all(put_in(condition, values) is S.true for condition in premises.given)
         if allowed and _agree(quadrature(node, values), put_in(found, values)):
             return Verdict("refuted", claim, example, missing=verdict.missing)

@@ -1,6 +1,7 @@
 """The value of an integral or a series that converges: from a few known forms, or from SymPy."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import sympy as sp
 from sympy import Add, Basic, Expr, Mul, S
@@ -11,6 +12,8 @@ from ...expressions import NEGATIVE, POSITIVE, OutOfScope, walk
 from ..judge import Premises
 from .convergence import Region
 from .kinks import breaks
+
+_DISTANCE = sp.Dummy("distance", positive=True)
 
 
 def _terms(term: Expr, x: sp.Symbol) -> Iterator[tuple[Expr, Expr, Expr] | None]:
@@ -70,10 +73,14 @@ def _by_form(
 
 
 def _over_half_line(term: Expr, x: sp.Symbol, start: Expr, side: int, premises: Premises) -> Expr:
-    distance = sp.Dummy(positive=True)
-    shifted = term.subs(x, start + side * distance)
-    known = _by_form(_gamma, shifted, distance, premises)
-    return sp.integrate(shifted, (distance, 0, sp.oo)) if known is None else known
+    shifted = term.subs(x, start + side * _DISTANCE)
+    known = _by_form(_gamma, shifted, _DISTANCE, premises)
+    return _from_zero(shifted) if known is None else known
+
+
+@lru_cache(maxsize=1)  # the two halves of a symmetric density are the same
+def _from_zero(term: Expr) -> Expr:
+    return sp.integrate(term, (_DISTANCE, 0, sp.oo))
 
 
 def integral_value(term: Expr, region: Region, premises: Premises) -> Expr:

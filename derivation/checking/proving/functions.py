@@ -115,7 +115,7 @@ def _factorial(x: Expr) -> Expr:
     return gamma(add(x, S.One))
 
 
-def _derived(definitions: dict[type, Callable[..., Expr]], **record: Any) -> dict[type, Function]:
+def _derived(definitions: dict[type, Any], **record: Any) -> dict[type, Function]:
     return {node: Function(definition, **record) for node, definition in definitions.items()}
 
 

@@ -20,6 +20,7 @@ MAX_CASES = 500
 SIMPLE = [Fraction(x) for x in (0, 1, 2, -1, 3, -2, "1/2")]
 ORDINARY = [Fraction(x) for x in (2, 3, 5, 4, -2, -3, -1)]
 ORDINARY += [Fraction(x) for x in ("1/2", "1/3", "3/2", "2/3", "1/4", "-1/2", "-5/2")]
+_MARGINS = [Fraction(1, k) for k in (1, 2, 10, 1000)]
 # A hypothesis, with a value for each index that it is stated for.
 Case = tuple[Comparison, tuple[int | Fraction, ...]]
 
@@ -187,10 +188,12 @@ class Point:
 
     def _solve_linear(self, case: Case, slots: list[Slot]) -> None:
         """Move `slots` to where the hypothesis would hold if it were linear in them."""
-        math, base, target = self.math, self._gap(case), max(case[0].signs, key=abs)
+        math, base = self.math, self._gap(case)
+        # A small margin may be all that another hypothesis leaves.
+        target = max(case[0].signs, key=abs) * self.random.choice(_MARGINS)
         moved = [self._gap_at(case, slot, math.add(self.values[slot], SIMPLE[1])) for slot in slots]
         system = [
-            [*(math.add(x, -here) for x in there), math.add(Fraction(target), -here)]
+            [*(math.add(x, -here) for x in there), math.add(target, -here)]
             for here, *there in zip(base, *moved, strict=False)
         ]
         rows, pivots, _ = math.eliminate(system, len(slots))

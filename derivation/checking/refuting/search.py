@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 from random import Random
 
 import sympy as sp
@@ -65,6 +66,7 @@ class Search:
         self.order = min(_nesting(nodes), MAX_ORDER)
         self.fineness, self.heads = min(1 + bits // 32, 32), Heads()
         self.landmarks = [s * x + k for x in numbers[:20] for s in (1, -1) for k in (-1, 0, 1)]
+        self.landmarks += [(a + b) / 2 for a, b in pairwise(sorted(set(numbers[:20])))]
         self.sizes = _in_order(size_variables(*sides))
         entries = (node for node in nodes if isinstance(node, sp.Indexed | MatrixElement))
         self.subscripts = _in_order(free_variables(*(k for e in entries for k in e.args[1:])))

@@ -1,4 +1,4 @@
-"""The symbols of the batches, and how a batch yields true steps and their false twins."""
+"""The symbols of the caseses, and how a cases yields true steps and their false twins."""
 
 from collections.abc import Callable
 
@@ -21,8 +21,8 @@ Steps = dict[str, tuple]
 Slip = Callable[[object, object], Expr]
 
 
-def true_and_false(batch: Callable[[Slip], Steps]) -> tuple[Steps, Steps]:
-    return batch(lambda right, _: right), batch(lambda _, wrong: wrong)
+def true_and_false(cases: Callable[[Slip], Steps]) -> tuple[Steps, Steps]:
+    return cases(lambda right, _: right), cases(lambda _, wrong: wrong)
 
 
 def rows(term: Expr, index: Expr = r) -> Expr:
