@@ -112,6 +112,7 @@ def _solve(design: list[list[Fraction]], target: list[list[Fraction]]) -> list[s
     )
     values = {X: features, X.T: features.transpose(), Y: labels}
     (equation,) = global_minimum().assumptions
+    assert isinstance(equation, sp.Equality)
     sides = (evaluated(side).doit() for side in equation.args)
     left, right = (reduce(mul, (values[f] for f in side.args if f != Best)) for side in sides)
     solved, denominator, pivots = left.hstack(right).rref_den()

@@ -25,10 +25,16 @@ def imports(path):
     return set(imported_names(read(path), ".".join(path.relative_to(ROOT).parts[:-1])))
 
 
+def _is_exported(name):
+    """`from ..text import latex` takes the function, which hides the module of that name."""
+    package, _, last = name.rpartition(".")
+    return name in MODULES and f'"{last}"' in read(MODULES.get(package, FILES[0]))
+
+
 def own_imports(path):
     """`from . import a` needs the module a, and not what the package's __init__ defines."""
-    used = imports(path)
-    takes_a_name = {n.rpartition(".")[0] for n in used if n not in MODULES}
+    used = {n for n in imports(path) if not _is_exported(n)}
+    takes_a_name = {n.rpartition(".")[0] for n in imports(path) if n not in used & MODULES.keys()}
     return {n for n in used & MODULES.keys() if n not in PACKAGES or n in takes_a_name}
 
 
@@ -63,7 +69,9 @@ def test_one_place_knows_the_library(library, place):
 
 
 def test_the_plugin_knows_nothing_of_our_topics():
-    assert not [p.name for p in FILES if "publishing" in p.parts and "topics" in read(p)]
+    assert not [
+        p.name for p in FILES if "publishing" in p.parts and any("topics" in n for n in imports(p))
+    ]
 
 
 def test_importing_the_package_loads_no_topic_and_nothing_heavy():

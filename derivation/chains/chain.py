@@ -1,7 +1,6 @@
 """A derivation that cannot hold a false step: each line is checked as it is added."""
 
 import inspect
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -11,8 +10,11 @@ from sympy import Basic, Expr, S
 from sympy.core.relational import Relational
 
 from ..checking import (
+    UNWITNESSED,
     Premises,
     Verdict,
+    decide,
+    general_indices,
     integral_equals,
     log_keeps_optimum,
     none_is_better,
@@ -20,26 +22,28 @@ from ..checking import (
     same_optimum,
 )
 from ..expressions import (
+    Declaration,
+    Entails,
+    Iff,
     InputError,
     Named,
     Optimum,
     Singleton,
-    Tested,
     conditions,
     evaluating,
     exact,
     expression,
     free_variables,
     logarithm,
-    unknowns,
+    own_declarations,
 )
-from ..text import plain
 from .errors import Refuted, StepError, Undecided
-from .facts import Fact, is_readable, statement_of
+from .facts import Fact, statement_of
 from .lines import Kind, Line, Part
 from .output import as_latex, as_text
 from .sections import Shown
 
+_CONNECTIVES = {"Iff": Iff, "Entails": Entails}
 _UPWARD, _DOWNWARD = {"<", "<="}, {">", ">="}
 
 
@@ -51,7 +55,7 @@ class Chain:
     definition of each name.
 
     Args:
-        start: The first expression.
+        start: The first expression; or, to solve an equation, the first relation.
         given: Conditions under which every line holds, as for `check`.
     """
 
@@ -60,9 +64,11 @@ class Chain:
 
     @evaluating
     def __init__(self, start: object, given: object = ()) -> None:
-        result, given = expression(start), conditions(given)
+        result, given = exact(start), conditions(given)
+        if not isinstance(result, Relational | sp.And | sp.Or):
+            result = expression(result)
         part = Part(given, free_variables(result))
-        vocabulary = part.vocabulary.extended((result, *given), part.premises)
+        vocabulary = part.vocabulary.extended((result, *given))
         vars(self).update(result=result, parts=(replace(part, vocabulary=vocabulary),))
 
     def equals(self, expr: object, reason: str) -> "Chain":
@@ -84,6 +90,14 @@ class Chain:
     def below(self, expr: object, reason: str) -> "Chain":
         """Add the line `< expr`."""
         return self._compare("<", expr, reason)
+
+    def iff(self, relation: object, reason: str) -> "Chain":
+        """After a relation, add the line `⇔ relation`: it has the same solutions."""
+        return self._infer("Iff", relation, reason)
+
+    def implies(self, relation: object, reason: str) -> "Chain":
+        """After a relation, add the line `⇒ relation`: every solution so far meets it."""
+        return self._infer("Entails", relation, reason)
 
     def by_definition(self, reason: str) -> "Chain":
         """Write out the `Named` expression that the chain stands at."""
@@ -107,7 +121,7 @@ class Chain:
                 "A cited fact carries its own statement: cite(Fact(name, statement, source))."
             )
         reason, said = fact.name if reason is None else reason, fact.statement
-        claim = partial(_entails_all, fact.given)
+        claim = partial(_meets, fact)
         if isinstance(said, Relational) and said.lhs == self.result and said.rel_op != "!=":
             return self._step("cited", reason, said.rhs, said.rel_op, claim=claim, fact=fact)
         return self._state(Line("cited", reason, said, fact=fact, claim=claim))
@@ -159,16 +173,18 @@ class Chain:
     def is_not(self, expr: object, reason: str) -> "Chain":
         """Show `= expr` as a wrong line, with its counterexample. Raises unless it is refuted.
 
-        After an `argmax` or `argmin`, `expr` is a point, and a better one refutes it.
+        After an `argmax` or `argmin`, `expr` is a point, and a better one refutes it. After a
+        relation, the line is `⇔ expr`.
         """
+        relation = "==" if isinstance(self.result, Expr) else "Iff"
         if isinstance(self.result, Optimum):
             wrong = Singleton(*_coordinates(expr))
             claim = partial(none_is_better, self.result, wrong.args)
         else:
-            wrong = expression(expr)
-            claim = partial(_comparison, self.result, "==", wrong)
-        line = Line("wrong", reason, wrong, self.result, "==")
-        verdict = _judged(claim, self._adding(line).parts[-1], line)
+            wrong = expression(expr) if relation == "==" else statement_of(expr)
+            claim = partial(_comparison, self.result, relation, wrong)
+        line = Line("wrong", reason, wrong, self.result, relation)
+        verdict = claim(self._adding(line).parts[-1].premises)
         found = verdict.counterexample
         if found is None or (isinstance(wrong, Singleton) and None in (found.left, found.right)):
             raise StepError(f'The wrong line "{reason}" has no counterexample: {verdict}', verdict)
@@ -205,6 +221,8 @@ class Chain:
         return f"$${self.latex()}$$" if self.lines else None
 
     def _compare(self, relation: str, expr: object, reason: str) -> "Chain":
+        if not isinstance(self.result, Expr):
+            raise InputError("After a relation, go on with iff or implies.")
         if isinstance(self.result, Optimum):
             raise InputError(
                 "After an argmax or argmin, go on with take_log, same_optimum or optimum_at."
@@ -212,6 +230,13 @@ class Chain:
         new = expression(expr)
         claim = partial(_comparison, self.result, relation, new)
         return self._step("checked", reason, new, relation, claim=claim)
+
+    def _infer(self, connective: str, relation: object, reason: str) -> "Chain":
+        if isinstance(self.result, Expr):
+            raise InputError("⇔ and ⇒ join relations. Start the chain at one: Chain(Eq(a, b)).")
+        new = statement_of(relation)
+        claim = partial(_comparison, self.result, connective, new)
+        return self._step("checked", reason, new, connective, claim=claim)
 
     def _optimum(self) -> Optimum:
         if not isinstance(self.result, Optimum):
@@ -253,7 +278,13 @@ class Chain:
         """Raises unless the line's claim is proved. Returns what else that has shown."""
         if line.claim is None:
             return ()
-        if not (verdict := _judged(line.claim, part, line)):
+        # A cited step is tried last: numbers often cannot confirm it, and it may not prove itself.
+        own = tuple(old for old in part.lines if not (old.fact and old.left is not None))
+        verdict = line.claim(replace(part, lines=own).premises)
+        if not verdict and len(own) < len(part.lines) and not line.fact:
+            drawn = line.claim(part.premises)
+            verdict = verdict if UNWITNESSED in drawn.note else drawn
+        if not verdict:
             error = Refuted if verdict.status == "refuted" else Undecided
             raise error(f'Step {len(self.lines) + 1}, "{line.reason}", is {verdict}', verdict)
         return verdict.also_checked
@@ -263,10 +294,16 @@ class Chain:
             raise InputError(f"Step {len(self.lines) + 1} needs a reason, in words.")
         old = self.parts[-1]
         fixed = old.fixed if line.left is None else old.fixed | free_variables(line.right)
-        part = replace(old, fixed=fixed, lines=(*old.lines, replace(line, origin=_caller())))
+        declared = dict.fromkeys((*old.given, *own_declarations(*line.expressions, *old.given)))
+        part = replace(
+            old,
+            given=tuple(declared),
+            fixed=fixed,
+            lines=(*old.lines, replace(line, origin=_caller())),
+        )
         if narrowed := [s for s in old.stated if old.quantified(s) != part.quantified(s)]:
             _check_again(part, narrowed[0])
-        vocabulary = old.vocabulary.extended(line.expressions, part.premises)
+        vocabulary = old.vocabulary.extended(line.expressions)
         return self._with(parts=(*self.parts[:-1], replace(part, vocabulary=vocabulary)))
 
     def _with(self, **changes: object) -> "Chain":
@@ -279,23 +316,21 @@ def _coordinates(point: object) -> tuple[Expr, ...]:
     return tuple(map(expression, point if isinstance(point, tuple | list | sp.Tuple) else [point]))
 
 
-def _comparison(left: Expr, relation: str, right: Expr, premises: Premises) -> Verdict:
-    return premises.check(Relational(left, right, relation, evaluate=False))
+def _comparison(left: Basic, relation: str, right: Basic, premises: Premises) -> Verdict:
+    if relation in _CONNECTIVES:
+        return decide(_CONNECTIVES[relation](left, right), premises)
+    return decide(Relational(left, right, relation, evaluate=False), premises)
 
 
-def _entails_all(needed: Sequence[Basic], premises: Premises) -> Verdict:
-    verdicts = (premises.entail(condition) for condition in needed)
-    return next((verdict for verdict in verdicts if not verdict), premises.check(0, 0))
-
-
-def _judged(claim: Callable[[Premises], Verdict], part: Part, line: Line) -> Verdict:
-    """A counterexample counts only if no statement that the checker cannot read may rule it out."""
-    verdict = claim(part.premises)
-    for statement in (s for s in part.stated if not is_readable(s) and not isinstance(s, Tested)):
-        if verdict.counterexample and set(unknowns(statement)) & set(unknowns(*line.expressions)):
-            note = f"the checker cannot draw on {plain(statement)}"
-            return replace(verdict, status="undecided", counterexample=None, note=note)
-    return verdict
+def _meets(fact: Fact, premises: Premises) -> Verdict:
+    """What the fact needs for all indices is shown for new ones, of which nothing is known."""
+    general = general_indices(fact.given, free_variables(fact.statement))
+    for condition, indices in zip(fact.given, general, strict=True):
+        fresh = {index: sp.Dummy(index.name, integer=True) for index in indices}
+        needed = condition if isinstance(condition, Declaration) else condition.xreplace(fresh)
+        if not (verdict := decide(needed, premises)):
+            return verdict
+    return premises.check(0, 0)
 
 
 def _check_again(part: Part, narrowed: Basic) -> None:

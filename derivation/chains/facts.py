@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-import sympy as sp
-from sympy import Basic
+from sympy import Basic, S
 from sympy.core.function import AppliedUndef
 
-from ..checking import Premises
+from ..checking import Premises, decide
 from ..expressions import InputError, Quantity, Remark, Tested, conditions, evaluating
 from .errors import Refuted
 
@@ -36,8 +35,8 @@ class Fact:
             raise InputError("A fact needs a name and a source, both in words.")
         vars(self).update(statement=statement_of(self.statement), given=conditions(self.given))
         about_unknowns = self.statement.has(AppliedUndef, Quantity)
-        if is_readable(self.statement) and not about_unknowns:
-            verdict = Premises(self.given).entail(self.statement)
+        if not isinstance(self.statement, Remark | Tested) and not about_unknowns:
+            verdict = decide(self.statement, Premises(self.given))
             if verdict.status == "refuted":
                 raise Refuted(f'The fact "{self.name}" is {verdict}', verdict)
 
@@ -45,14 +44,4 @@ class Fact:
 def statement_of(value: object) -> Basic:
     if isinstance(value, Iterable) and not isinstance(value, Basic | str):
         raise InputError("A line states one thing. Join several with &, or give each its own line.")
-    if not (found := conditions(value)):
-        raise InputError(
-            "SymPy has already reduced this statement to True, so there is nothing to show. "
-            "Type it inside `with as_written():`."
-        )
-    return found[0]
-
-
-def is_readable(statement: Basic) -> bool:
-    """Whether the checker can draw on it."""
-    return not isinstance(statement, Remark | Tested) and not statement.has(sp.Integral, sp.oo)
+    return (conditions(value) or (S.true,))[0]

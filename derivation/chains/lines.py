@@ -7,10 +7,10 @@ from typing import Literal
 
 from sympy import Basic
 
-from ..checking import Counterexample, Premises, Verdict, general_indices
-from ..expressions import ForAll
+from ..checking import Counterexample, Premises, Verdict, general_indices, is_readable
+from ..expressions import Declaration, ForAll
 from ..text import MARKS, breakable_latex
-from .facts import Fact, is_readable
+from .facts import Fact
 from .vocabulary import Vocabulary
 
 Kind = Literal["definition", "assumption", "checked", "cited", "wrong"]
@@ -64,14 +64,19 @@ class Part:
     @property
     def stated(self) -> tuple[Basic, ...]:
         """The conditions, and then each assumption and cited statement."""
-        return *self.given, *(line.right for line in self.lines if line.left is None)
+        taken = (line for line in self.lines if line.kind in ("assumption", "cited"))
+        return *self.given, *(line.fact.statement if line.fact else line.right for line in taken)
 
     @property
     def premises(self) -> Premises:
-        return Premises(tuple(filter(is_readable, self.stated)), self.fixed)
+        return Premises(self.stated, self.fixed)
 
     def quantified(self, statement: Basic) -> Basic:
         """One of `stated`, saying for which indices it holds throughout."""
-        readable = self.premises.given
+        readable = [said for said in self.stated if is_readable(said)]
         general = dict(zip(readable, general_indices(readable, self.fixed), strict=True))
-        return ForAll(statement, *general[statement]) if general.get(statement) else statement
+        return (
+            ForAll(statement, *general[statement])
+            if general.get(statement) and not isinstance(statement, Declaration)
+            else statement
+        )

@@ -1,9 +1,9 @@
 """How a chain reads outside a web page: in a terminal, and in Jupyter."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import sympy as sp
-from sympy import Basic
+from sympy import Basic, Expr
 
 from ..expressions import Optimum
 from ..text import MARKS, latex, latex_words, message, plain, unbroken
@@ -24,16 +24,23 @@ def counterexample_note(
 ) -> str:
     found = line.counterexample
     assert found
-    values = (show(sp.Eq(name, value, evaluate=False)) for name, value in found.values.items())
+
+    def listed(named: Mapping[Expr, Expr]) -> str:
+        equations = (show(sp.Eq(name, value, evaluate=False)) for name, value in named.items())
+        return words(message("comma", language)).join(equations)
+
+    def filled(key: str, first: str, second: str) -> str:
+        before, between, after = map(words, message(key, language).split("{}"))
+        return before + first + between + second + after
+
     sides = [
         words(message("undefined", language)) if side is None else show(side)
         for side in (found.left, found.right)
     ]
-    template = message("beaten" if isinstance(line.left, Optimum) else "sides", language)
-    before, between, after = map(words, template.split("{}"))
     parts = (
-        words(message("comma", language)).join(values),
-        before + sides[0] + between + sides[1] + after,
+        listed(found.values),
+        *(filled("outcome", listed(row), show(probability)) for probability, row in found.outcomes),
+        filled("beaten" if isinstance(line.left, Optimum) else "sides", *sides),
     )
     return words(message("semicolon", language)).join(filter(None, parts))
 
@@ -45,10 +52,10 @@ def _one_line(words: str) -> str:
 def as_text(sections: Sequence[Section]) -> str:
     rows, number = [], 0
     for section in sections:
+        if section.unconditional:
+            rows.append(message("anew"))
         if section.conditions:
             rows.append("given " + "; ".join(map(plain, section.conditions)))
-        elif rows:
-            rows.append("")
         rows += [f"where {plain(name)} = {plain(name.meaning)}" for name in section.definitions]
         for line in section.lines:
             number += 1
@@ -63,6 +70,8 @@ def as_text(sections: Sequence[Section]) -> str:
 def as_latex(sections: Sequence[Section]) -> str:
     rows = []
     for section in sections:
+        if section.unconditional:
+            rows.append(f"& {latex_words(message('anew'))}")
         if section.conditions:
             given = r";\ ".join(map(latex, section.conditions))
             rows.append(rf"& {given} && \text{{given}}")

@@ -1,6 +1,6 @@
 """What a reader must be shown before the lines: their conditions, and what their names mean."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import sympy as sp
@@ -14,6 +14,7 @@ from ..expressions import (
     POSITIVE,
     Comparison,
     ForAll,
+    MatrixSample,
     Member,
     Named,
     Quantity,
@@ -34,6 +35,8 @@ class Section:
     conditions: list[Basic] = field(default_factory=list)
     definitions: list[Named] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    # It must say that the conditions above no longer hold.
+    unconditional: bool = False
 
 
 @dataclass
@@ -58,18 +61,24 @@ class Shown:
         """The lines in order. Parts share a section while they agree on conditions and names."""
         found: list[Section] = []
         given: list[Basic] = []
+        stated_before: Sequence[Basic] = ()
         for part in (part for part in parts if part.lines):
             before, given = given, list(map(part.quantified, part.given))
             roots = [*(e for line in part.lines for e in line.expressions), *part.given]
             nodes = list(walk(*roots, parts=shown_parts))
-            if self._learn(nodes) or not found or set(given) != set(before):
-                found.append(Section(list(given)))
+            redefined = self._learn(nodes)
+            wrong = any(line.kind == "wrong" for line in part.lines)
+            # A wrong line may be true under the conditions that stand above it.
+            unconditional = wrong and bool(stated_before) and not given
+            stated_before = part.stated
+            if redefined or unconditional or not found or set(given) != set(before):
+                found.append(Section(list(given), unconditional=unconditional))
                 restated = set(unknowns(*given))  # p < 1 alone would seem to be all that is known
             else:
                 restated = set()
             section = found[-1]
             section.conditions[:0] = self._declarations(part, roots, restated)
-            section.definitions += self._definitions(part, nodes)
+            section.definitions += self._definitions(part, nodes, redefined)
             for line in part.lines:
                 stated = line.left is None
                 section.lines.append(
@@ -94,10 +103,15 @@ class Shown:
         own = (name for name in self.definitions if name.spelling == use.spelling)
         return any(applied(name, use) == use.meaning for name in own)
 
-    def _definitions(self, part: Part, nodes: list[Basic]) -> Iterator[Named]:
+    def _definitions(self, part: Part, nodes: list[Basic], redefined: bool) -> Iterator[Named]:
         for line in part.lines:
             name = line.left
-            if isinstance(name, Named) and (line.relation, line.right) == ("==", name.meaning):
+            serves = line.kind != "checked" or not redefined
+            if (
+                isinstance(name, Named)
+                and serves
+                and (line.relation, line.right) == ("==", name.meaning)
+            ):
                 self.definitions.append(name)
         names = (node for node in nodes if isinstance(node, Named))
         # The plainest use of a name comes first, since it may explain the others.
@@ -112,7 +126,7 @@ class Shown:
         nodes, found = list(walk(*roots)), []
         calls = {node.func: node for node in nodes if isinstance(node, AppliedUndef)}
         hidden = {node.meaning for root in roots for node in root.atoms(Quantity)}
-        hidden.update(*general_indices(part.premises.given, part.fixed))
+        hidden.update(*general_indices(part.stated, part.fixed))
         for unknown in (*(u for u in unknowns(*roots) if u not in hidden), *calls.values()):
             subject, indices = _general_value(unknown, nodes)
             said = [ForAll(c, *indices) if indices else c for c in _assumptions(subject)]
@@ -130,6 +144,8 @@ def _general_value(unknown: Basic, nodes: list[Basic]) -> tuple[Basic, list[Basi
     if isinstance(unknown, sp.IndexedBase):
         entries = (node for node in nodes if isinstance(node, sp.Indexed) and node.base == unknown)
         count, letters, build = next((e.rank for e in entries), 1), "ijklm", unknown.__getitem__
+    elif any(isinstance(node, MatrixSample) and node.args[0] == unknown for node in nodes):
+        return MatrixSample(unknown, sp.Symbol("i")), []
     elif isinstance(unknown, AppliedUndef):
         count, letters, build = len(unknown.args), "stuvw", lambda values: unknown.func(*values)
     else:
@@ -141,7 +157,7 @@ def _general_value(unknown: Basic, nodes: list[Basic]) -> tuple[Basic, list[Basi
 
 def _assumptions(subject: Basic) -> Iterator[Basic]:
     """What its own declaration says of `subject`, beyond that it is real."""
-    if isinstance(subject, sp.MatrixSymbol):
+    if subject.is_Matrix:
         yield Member(sp.Tuple(*subject.shape), subject)
         return
     signs = declared_signs(subject)

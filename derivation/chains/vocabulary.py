@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import sympy as sp
 from sympy import Basic, Expr, S
+from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..checking import Premises
@@ -19,14 +20,22 @@ from ..expressions import (
     InputError,
     Named,
     Parametrised,
+    Samples,
+    Shorthand,
+    bound_indices,
+    free_variables,
+    head_of,
     is_matrix,
+    is_member,
     mentions,
+    ranges,
     shape,
+    size_variables,
     substitute,
     unknowns,
     walk,
 )
-from ..text import identifier, plain, plain_name, source
+from ..text import FUNCTION_WORDS, identifier, of_symbol, plain, plain_name, source
 
 _CALL = "(…)"
 
@@ -35,8 +44,8 @@ def shown_parts(node: Basic) -> Sequence[Basic]:
     """The parts that a reader meets in a node's print, or in its definition."""
     if isinstance(node, Named):
         return node.args[1:]
-    if isinstance(node, sp.Indexed):
-        return node.indices
+    if is_member(node):
+        return node.args[1:]
     if isinstance(node, Parametrised):
         return node.meaning.args
     if isinstance(node, MatrixElement) and node.parent.is_symbol:
@@ -48,6 +57,8 @@ def looks(node: Basic) -> Iterator[tuple[str, Hashable]]:
     """Each look that `node` lays claim to, with what it then stands for."""
     if node is S.Pi or node is S.Exp1 or isinstance(node, sp.exp):
         yield ("π", S.Pi) if node is S.Pi else ("e", S.Exp1)
+    if isinstance(node, AppliedUndef) and node.name in FUNCTION_WORDS:
+        raise InputError(f"{node.name} is the name of a known function already. Choose another.")
     if isinstance(node, Dot):
         yield plain(node), node
     if not (found := identifier(node)):
@@ -68,7 +79,7 @@ def looks(node: Basic) -> Iterator[tuple[str, Hashable]]:
 def _owner(node: Basic) -> Hashable:
     if isinstance(node, Named):
         return node.spelling
-    if isinstance(node, sp.Indexed | MatrixElement):
+    if is_member(node) or isinstance(node, MatrixElement):
         return node.args[0]
     if isinstance(node, Parametrised):
         return node.meaning.func
@@ -105,8 +116,9 @@ def applied(definition: Named, use: Named) -> Expr | None:
 
 
 @lru_cache(maxsize=4096)
-def _agree(first: Named, second: Named, premises: Premises) -> bool:
-    """Whether two uses of one name can come from one definition."""
+def _agree(first: Named, second: Named) -> bool:
+    """Whether two uses of one name can come from one definition, whatever is given."""
+    premises = Premises()
     pairs = ((applied(a, b), b.meaning) for a, b in ((first, second), (second, first)))
     general = [(made, meaning) for made, meaning in pairs if made is not None]
     if any(made == meaning for made, meaning in general):
@@ -130,7 +142,7 @@ class Vocabulary:
                 return look, self.owners[look][1]
         return None
 
-    def extended(self, roots: Iterable[Basic], premises: Premises) -> "Vocabulary":
+    def extended(self, roots: Iterable[Basic]) -> "Vocabulary":
         """With all that `roots` show. Raises if a look or a name would get a second meaning."""
         owners, names = dict(self.owners), list(self.names)
         grown = Vocabulary(owners)
@@ -144,13 +156,39 @@ class Vocabulary:
                 owners.setdefault(look, (owner, node))
             if isinstance(node, Named) and node not in names:
                 for other in (other for other in names if other.spelling == node.spelling):
-                    if not _agree(other, node, premises):
+                    if not _agree(other, node):
                         raise InputError(
                             f"One name has two meanings: {_describe(other)}, and "
                             f"{_describe(node)}. Rename one, or give it an argument, as in J(#)."
                         )
                 names.append(node)
+        _refuse_false_entries([node for _, node in owners.values()], list(roots))
         return Vocabulary(owners, tuple(names))
+
+
+def _refuse_false_entries(nodes: Sequence[Basic], roots: Sequence[Basic]) -> None:
+    """A name such as θ₁ or xᵢ, beside an array θ or a sum over i, would be read as an entry."""
+    arrays: dict[Glyphs, Basic] = {}
+    for head in dict.fromkeys(map(head_of, (n for n in nodes if not isinstance(n, Shorthand)))):
+        if isinstance(head, sp.IndexedBase | sp.MatrixSymbol) and not isinstance(head, Samples):
+            own = of_symbol(head.name)
+            if not own.lower.plain and type(arrays.setdefault(own.head, head)) is not type(head):
+                raise InputError(f"An array and a matrix are both named {plain(head)}. Rename one.")
+    indices = {plain(index) for index in bound_indices(*roots) if not index.is_Dummy}
+    places = indices | set(map(plain, size_variables(*roots))) | set("ijk")
+    from_zero = any(limit[1] == 0 for limit in ranges(*roots))
+    for node in nodes:
+        if not isinstance(node, sp.Symbol | Named) or is_matrix(node):
+            continue
+        own = node.spelling if isinstance(node, Named) else of_symbol(node.name)
+        lower = own.lower.plain
+        numbered = lower in places or (lower.isdigit() and (lower != "0" or from_zero))
+        unmoved = lower in indices - set(map(plain, free_variables(node)))
+        if unmoved or (numbered and own.head in arrays):
+            raise InputError(
+                f"{plain(node)} is a name of its own, but would be read as an entry of an array. "
+                "Use an IndexedBase, or rename it."
+            )
 
 
 def _describe(node: Basic) -> str:

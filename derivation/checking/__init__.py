@@ -1,16 +1,16 @@
 """Is this step true? This package knows SymPy, and nothing of statistics or pages."""
 
-from .hypotheses import general_indices
-from .integrals.claims import integral_equals
-from .integrals.kinks import kinks
-from .integrals.quadrature import TOLERANCE, quadrature, trial_values
-from .judge import Premises, check
+from .claims import check, decide
+from .from_latex import check_latex
+from .hypotheses import general_indices, is_readable
+from .integrals import TOLERANCE, integral_equals, kinks, quadrature, trial_values
+from .judge import UNWITNESSED, Premises
 from .optima import log_keeps_optimum, none_is_better, optimum_at, same_optimum
-from .refuting.search import Counterexample
+from .refuting import Counterexample
 from .verdict import Verdict
 
 __all__ = [
-    "Counterexample", "Premises", "TOLERANCE", "Verdict", "check", "general_indices",
-    "integral_equals", "kinks", "log_keeps_optimum", "none_is_better", "optimum_at", "quadrature",
-    "same_optimum", "trial_values",
+    "Counterexample", "Premises", "TOLERANCE", "UNWITNESSED", "Verdict", "check", "check_latex",
+    "decide", "general_indices", "integral_equals", "is_readable", "kinks", "log_keeps_optimum",
+    "none_is_better", "optimum_at", "quadrature", "same_optimum", "trial_values",
 ]  # fmt: skip

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import sympy as sp
 from sympy import Basic, Expr
+from sympy.concrete.expr_with_limits import ExprWithLimits
 
 from ..expressions import (
     ZERO,
@@ -39,10 +40,14 @@ def is_equation(part: Comparison) -> bool:
     return part.signs == ZERO or any(isinstance(n, sp.Eq | sp.Ne) for n in walk(part.left))
 
 
+def _free_quantities(root: Basic) -> set[Basic]:
+    return set(unknowns(root)) - subscripts(root)
+
+
 def tied_to(moving: Collection[Basic], equations: Iterable[Comparison]) -> set[Basic]:
     """`moving`, and all that a run of equations links to it."""
     found, waiting = set(moving), [sp.Tuple(part.left, part.right) for part in equations]
-    while linked := [both for both in waiting if found.intersection(unknowns(both))]:
+    while linked := [both for both in waiting if found & _free_quantities(both)]:
         found.update(*map(quantities, linked))
         waiting = [both for both in waiting if both not in linked]
     return found
@@ -68,23 +73,31 @@ def _solved_for(equation: Comparison) -> set[Basic]:
     return {term for term in lone if isinstance(term, sp.Symbol | sp.IndexedBase | sp.MatrixSymbol)}
 
 
-def refuse_hidden_dependence(claim: Comparison, known: Sequence[Comparison]) -> None:
+def refuse_hidden_dependence(claim: Comparison, equations: Sequence[Comparison]) -> None:
     """A derivative holds all else fixed. That misleads where b = a² says that b moves with a.
 
-    An equation may still say at which point it is taken: a = 0, or XᵀXθ = Xᵀy.
+    So do a sum and an integral. An equation may still say at which point a derivative is taken:
+    a = 0, or XᵀXθ = Xᵀy.
     """
-    for node in walk(claim.left, claim.right, *(part.left for part in known)):
-        for variable, _ in node.variable_count if isinstance(node, sp.Derivative) else ():
-            own, held = quantities(variable), set(unknowns(node.expr))
-            equations = [e for e in known if is_equation(e) and e.left != variable]
-            suspects = (tied_to(own, equations) - own) & held
+    for node in walk(claim.left, claim.right):
+        for variable in _moved_by(node):
+            own, held = quantities(variable), set(unknowns(node.args[0]))
+            ties = [equation for equation in equations if not own & set(equation.for_all)]
+            elsewhere = [equation for equation in ties if equation.left != variable]
+            suspects = (tied_to(own, elsewhere if own & held else ties) - own) & held
             if own & held:
-                suspects &= set().union(*map(_solved_for, equations))
-            else:
-                suspects |= (tied_to(own, filter(is_equation, known)) - own) & held
-            if suspects := suspects | namesakes(own, held):
+                suspects &= set().union(*map(_solved_for, elsewhere))
+            if isinstance(node, sp.Derivative):
+                suspects |= namesakes(own, held)
+            if suspects:
                 name = min(map(str, suspects))
                 raise OutOfScope(
-                    f"the derivative by {variable} holds {name} fixed, yet {name} depends on it. "
+                    f"the step moves {variable} and holds {name} fixed, yet {name} depends on it. "
                     f"Put in what {name} stands for, or use Named; for a point, use Subs"
                 )
+
+
+def _moved_by(node: Basic) -> Sequence[Basic]:
+    if isinstance(node, sp.Derivative):
+        return [variable for variable, _ in node.variable_count]
+    return node.variables if isinstance(node, sp.Subs | ExprWithLimits) else ()

@@ -18,16 +18,28 @@ from ..expressions import (
     SIGN_PREDICATES,
     ZERO,
     Comparison,
+    Declaration,
+    Distributed,
+    Entails,
+    Expectation,
+    Iff,
     InputError,
     OutOfScope,
+    Remark,
+    Semidefinite,
+    SquaredNorm,
+    Tested,
+    Variance,
     add,
     by_cases,
     free_variables,
+    is_matrix,
     matrix_sizes,
     multiply,
     negated,
     raw,
     subscripts,
+    walk,
 )
 
 
@@ -36,10 +48,26 @@ def comparisons(condition: Boolean) -> Iterator[Comparison]:
     if isinstance(condition, sp.And):
         for part in condition.args:
             yield from comparisons(part)
+    elif isinstance(condition, sp.Ne) and is_matrix(condition.lhs):  # some entry differs
+        zero = isinstance(condition.rhs, sp.ZeroMatrix)
+        gap = condition.lhs if zero else add(condition.lhs, negated(condition.rhs))
+        yield Comparison(SquaredNorm(gap), S.Zero, POSITIVE)
     elif isinstance(condition, Relational):
         yield Comparison(condition.lhs, condition.rhs, RELATIONS[condition.rel_op])
     elif isinstance(condition, sp.Contains):
-        yield from comparisons(condition.args[1].as_relational(condition.args[0]))
+        value, region = condition.args
+        if not region.atoms(sp.Set) <= region.atoms(sp.Interval, sp.FiniteSet, sp.Union):
+            raise OutOfScope(f"there is no rule for the set {region}")
+        bounds = comparisons(region.as_relational(value))
+        yield from (
+            part for part in bounds if not (part.left.is_infinite or part.right.is_infinite)
+        )
+    elif isinstance(condition, Semidefinite):
+        (matrix,) = condition.args
+        yield from _predicate(Q.symmetric, matrix)
+        yield Comparison(raw(sp.Determinant, matrix), S.Zero, NONNEGATIVE, definite=True)
+    elif isinstance(condition, Declaration):
+        yield from _of_distribution(condition) if isinstance(condition, Distributed) else ()
     elif isinstance(condition, AppliedPredicate):
         yield from _predicate(condition.function, condition.arguments[0])
     elif isinstance(condition, sp.Or) and all(isinstance(part, sp.Eq) for part in condition.args):
@@ -47,6 +75,32 @@ def comparisons(condition: Boolean) -> Iterator[Comparison]:
         yield Comparison(multiply(*gaps), S.Zero, ZERO)
     else:
         yield Comparison(by_cases((1, condition), (0, True)), S.Zero, POSITIVE)
+
+
+def _of_distribution(said: Distributed) -> Iterator[Comparison]:
+    """The range of its parameters and of its values. Of a normal vector, its first two moments."""
+    variable, (*mean, spread) = said.args[0], said.parameters
+    if is_matrix(variable):
+        if said.law != "Normal":
+            raise OutOfScope("of vectors, only normal ones can be declared")
+        yield Comparison(Expectation(variable), mean[0], ZERO)
+        yield Comparison(Variance(variable), spread, ZERO)
+    elif said.law == "Bernoulli":
+        yield Comparison(spread, S.Zero, NONNEGATIVE)
+        yield Comparison(spread, S.One, NONPOSITIVE)
+    else:
+        yield Comparison(spread, S.Zero, POSITIVE)
+
+
+def is_readable(condition: Basic) -> bool:
+    """Whether both halves can draw on it."""
+    shown_only = isinstance(condition, Remark | Tested | Iff | Entails)
+    return not shown_only and not any(map(is_infinite_process, walk(condition)))
+
+
+def is_infinite_process(node: Basic) -> bool:
+    ends = (end for limit in node.limits for end in limit[1:]) if isinstance(node, sp.Sum) else ()
+    return isinstance(node, sp.Integral) or any(end.has(sp.oo, -sp.oo) for end in ends)
 
 
 def _predicate(predicate: Basic, subject: Expr) -> Iterator[Comparison]:
@@ -90,7 +144,7 @@ def hypotheses(
     given: Sequence[Boolean], claim: Comparison, fixed: Collection[Basic] = ()
 ) -> tuple[Comparison, ...]:
     """All that may be assumed for `claim`. An index in `fixed`, or free in it, is just one."""
-    free = free_variables(claim.left, claim.right)
+    free, given = free_variables(claim.left, claim.right), list(filter(is_readable, given))
     general = general_indices(given, free.union(fixed))
     found = [
         _for_all(part, indices)

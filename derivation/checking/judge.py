@@ -1,35 +1,45 @@
 """A comparison: put the prover and the refuter side by side."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import sympy as sp
 from sympy import Basic, Expr, S
+from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
 from ..expressions import (
     ZERO,
+    Chance,
     CheckerBug,
     Comparison,
+    Distributed,
     InputError,
     OutOfScope,
     PastLimit,
     Signs,
+    Tested,
     TooLarge,
     bound_indices,
-    conditions,
+    evaluated,
     evaluating,
     exact,
     free_variables,
+    is_matrix,
+    multiply,
     raw,
+    rebuilt,
     refuse_ambiguity,
     shape,
     subscripts,
+    unknowns,
     walk,
 )
-from .dependence import refuse_hidden_dependence
-from .hypotheses import comparisons, general_indices, hypotheses
+from ..text import source
+from .dependence import is_equation, quantities, refuse_hidden_dependence, tied_to
+from .hypotheses import comparisons, general_indices, hypotheses, is_readable
 from .limits import within_limits
 from .proving import Attempt
 from .refuting import Counterexample, Search
@@ -37,37 +47,8 @@ from .verdict import Verdict
 
 CROSS_CHECK = range(2)
 FULL_SEARCH = range(2, 42)
+UNWITNESSED = "no values were found at which all of `given` holds, so it may be contradictory"
 UNREADABLE = "the checker could not read the step"
-
-
-@evaluating
-def check(lhs: object, rhs: object = True, given: object = ()) -> Verdict:
-    """Decide whether `lhs` equals `rhs` for all real values that the assumptions allow.
-
-    Args:
-        lhs: A SymPy expression, scalar or matrix. To check a sign, pass an inequality
-            such as `a**2 >= 0` and leave `rhs` out.
-        rhs: The other side.
-        given: Conditions, such as `a > 0`, `Ne(a, 3)` or `Q.invertible(X.T * X)`.
-            `p[i] < 1` holds for every whole `i`, unless `i` is free in the step.
-
-    Returns:
-        A `Verdict`. "Proved" means that both sides are defined, and equal, at all such values.
-
-    Raises:
-        InputError: For a string, a float, two symbols of one name, an index that is both
-            free and bound, or conditions that contradict each other.
-    """
-    if isinstance(lhs, bool):
-        raise InputError(
-            f"The step is Python's {lhs}: == and != compare how two expressions are written. "
-            "Pass the two sides, as check(a, b), or use Ne(a, b)."
-        )
-    try:
-        premises = Premises(conditions(given))
-    except PastLimit as limit:
-        return _unread(limit)
-    return premises.check(lhs, rhs)
 
 
 @dataclass(frozen=True)
@@ -76,37 +57,39 @@ class Premises:
 
     given: tuple[Basic, ...] = ()
     fixed: frozenset[Basic] = frozenset()
+    # The last condition is the "if" of a claim, which may well hold nowhere.
+    may_be_empty: bool = False
 
     def also(self, *conditions: Basic) -> "Premises":
         return replace(self, given=(*self.given, *conditions))
 
     @evaluating
     def check(self, lhs: object, rhs: object = True) -> Verdict:
+        """A comparison. `decide` takes the other claims, and those with integrals."""
         try:
-            claim = _claim(exact(lhs), exact(rhs))
+            claim = as_comparison(exact(lhs), exact(rhs))
         except PastLimit as limit:
-            return _unread(limit)
+            return unread(limit)
         refuse_ambiguity(claim.left, claim.right, *self.given)
         return decided(claim, lambda: _judge(claim, self))
+
+    def about(self, claim: Comparison) -> tuple[Comparison, ...]:
+        """The readable conditions, as comparisons."""
+        return hypotheses(self.given, claim, self.fixed)
+
+    def equations(self, claim: Comparison) -> list[Comparison]:
+        """Those conditions that tie unknowns together, readable or not."""
+        unreadable = (c for c in self.given if isinstance(c, sp.Eq) and not is_readable(c))
+        laws = (c for c in self.given if isinstance(c, Distributed))
+        return [
+            *filter(is_equation, self.about(claim)),
+            *(Comparison(c.lhs, c.rhs, ZERO) for c in unreadable if not isinstance(c, Tested)),
+            *(Comparison(law.args[0], multiply(*law.parameters, S.One), ZERO) for law in laws),
+        ]
 
     def holds(self, left: Expr, signs: Signs, right: Expr = S.Zero) -> Verdict:
         """That `left - right` has one of `signs`."""
         return self.check(Comparison(left, right, signs).relation())
-
-    @evaluating
-    def entail(self, condition: Basic) -> Verdict:
-        """That `condition` follows. It may be any that can be given."""
-        claim = Comparison(S.One, S.One, ZERO)
-
-        def judge() -> Verdict:
-            for part in () if condition in self.given else comparisons(condition):
-                if part.definite:
-                    raise OutOfScope(f"{condition} must be given as it is")
-                if not (verdict := self.check(part.relation())):
-                    return verdict
-            return Verdict("proved", claim)
-
-        return replace(decided(claim, judge), leftover=None)
 
 
 def decided(claim: Comparison, judge: Callable[[], Verdict]) -> Verdict:
@@ -122,12 +105,12 @@ def decided(claim: Comparison, judge: Callable[[], Verdict]) -> Verdict:
     return Verdict("undecided", claim, leftover=_difference(claim), note=note)
 
 
-def _unread(limit: PastLimit) -> Verdict:
+def unread(limit: PastLimit) -> Verdict:
     unread = sp.Symbol("(too large to print)")
     return Verdict("undecided", Comparison(unread, unread, ZERO), note=str(limit).rstrip("."))
 
 
-def _claim(lhs: Basic, rhs: Basic) -> Comparison:
+def as_comparison(lhs: Basic, rhs: Basic) -> Comparison:
     if all(isinstance(side, Expr) and not isinstance(side, sp.Lambda) for side in (lhs, rhs)):
         return Comparison(lhs, rhs, ZERO)
     if rhs is S.true and lhs in (S.true, S.false):  # SymPy settled it as it was typed
@@ -146,12 +129,62 @@ def _difference(claim: Comparison) -> Expr:
 
 
 def _judge(claim: Comparison, premises: Premises) -> Verdict:
-    known = hypotheses(premises.given, claim, premises.fixed)
-    refuse_hidden_dependence(claim, known)
-    verdict = _by_both_halves(claim, known, premises)
+    premises = _without_derivatives(premises)
+    known = premises.about(claim)
+    refuse_hidden_dependence(claim, premises.equations(claim))
+    verdict = unless_ruled_out(_by_both_halves(claim, known, premises), premises)
     if not verdict:
         _refuse_half_bound(claim, premises)
     return verdict
+
+
+def unless_ruled_out(verdict: Verdict, premises: Premises) -> Verdict:
+    """A counterexample counts only if no condition that cannot be read may rule it out."""
+    unreadable = [c for c in premises.given if not is_readable(c) and not isinstance(c, Tested)]
+    if verdict.counterexample and unreadable:
+        links = [Comparison(sp.Tuple(condition), S.Zero, ZERO) for condition in premises.given]
+        linked = tied_to(quantities(verdict.claim.left, verdict.claim.right), links)
+        for condition in unreadable:
+            if linked & quantities(condition) or condition.has(AppliedUndef):
+                note = f"the checker cannot draw on {source(condition)}"
+                return replace(verdict, status="undecided", counterexample=None, note=note)
+    return verdict
+
+
+@lru_cache(maxsize=64)
+def _without_derivatives(premises: Premises) -> Premises:
+    """Numbers only enclose a derivative, so they could never meet an equation that holds one."""
+    plain = tuple(condition for condition in premises.given if not _has_derivative(condition))
+    if len(plain) == len(premises.given):
+        return premises
+    given = (worked_out(condition, replace(premises, given=plain)) for condition in premises.given)
+    return replace(premises, given=tuple(given))
+
+
+def _has_derivative(root: Basic) -> bool:
+    return any(isinstance(node, sp.Derivative) for node in walk(root))
+
+
+def worked_out(statement: Basic, premises: Premises) -> Basic:
+    """With each side that holds a derivative replaced by a proposal that is proved equal to it."""
+
+    def proposals(side: Expr) -> Iterator[Expr | None]:
+        if not any(map(is_matrix, unknowns(side))):
+            with suppress(OutOfScope):
+                claim = Comparison(side, S.Zero, ZERO)
+                yield Attempt(claim, premises.about(claim), Chance.of(premises.given)).leftover()
+        with suppress(Exception):  # SymPy's own derivative fails in many ways, or is wrong
+            yield evaluated(side).doit()
+
+    def explicit(side: Expr) -> Expr:
+        if not _has_derivative(side):
+            return side
+        sound = (new for new in proposals(side) if new is not None and premises.check(side, new))
+        return next(sound, side)
+
+    if isinstance(statement, Relational):
+        return rebuilt(statement, list(map(explicit, statement.args)))
+    return statement
 
 
 def _refuse_half_bound(claim: Comparison, premises: Premises) -> None:
@@ -168,9 +201,10 @@ def _refuse_half_bound(claim: Comparison, premises: Premises) -> None:
 def _by_both_halves(
     claim: Comparison, known: tuple[Comparison, ...], premises: Premises
 ) -> Verdict:
-    search = Search(claim, known)
+    chance = Chance.of(premises.given)
+    search = Search(claim, known, chance)
     try:
-        attempt = Attempt(claim, known)
+        attempt = Attempt(claim, known, chance)
     except TooLarge:
         raise
     except OutOfScope:
@@ -186,13 +220,13 @@ def _by_both_halves(
         except OutOfScope as limit:
             note = str(limit)
     if not found and not (proved and search.witnessed):
-        found = search.run(FULL_SEARCH) or _where_violated(claim, known, attempt.unmet)
+        found = search.run(FULL_SEARCH) or _where_violated(search, attempt.unmet)
     if proved and found:
         raise CheckerBug(f"The rules proved a step that is {Verdict('refuted', claim, found)}")
-    if proved and search.witnessed:
+    if proved and (search.witnessed or premises.may_be_empty):
         return Verdict("proved", claim)
     if not search.witnessed:
-        note = "no values were found at which all of `given` holds, so it may be contradictory"
+        note = UNWITNESSED
     if not attempt.same_shape:
         sizes = (shape(side) for side in (claim.left, claim.right))
         names = ["{}×{}".format(*size) if size else "a scalar" for size in sizes]
@@ -201,12 +235,11 @@ def _by_both_halves(
     return verdict if found else replace(verdict, status="undecided", leftover=attempt.leftover())
 
 
-def _where_violated(
-    claim: Comparison, known: tuple[Comparison, ...], unmet: tuple[Basic, ...]
-) -> Counterexample | None:
+def _where_violated(search: Search, unmet: tuple[Basic, ...]) -> Counterexample | None:
     """Search where a side condition fails, since a pole is rarely hit by chance."""
     for condition in [c for c in unmet if isinstance(c, Relational)][:3]:
-        if found := Search(claim, known + hypotheses([condition.negated], claim)).run(range(4)):
+        known = search.hypotheses + hypotheses([condition.negated], search.claim)
+        if found := Search(search.claim, known, search.chance).run(range(4)):
             return found
     return None
 
@@ -216,8 +249,8 @@ def _missing(attempt: Attempt, premises: Premises) -> tuple[Basic, ...]:
 
     def enough(extra: list[Basic]) -> bool:
         with suppress(InputError, OutOfScope):
-            known = hypotheses([*premises.given, *extra], attempt.claim, premises.fixed)
-            retry = Attempt(attempt.claim, known)
+            known = premises.also(*extra).about(attempt.claim)
+            retry = Attempt(attempt.claim, known, Chance.of(premises.given))
             return not retry.unmet if attempt.unmet else retry.cancels()
         return False
 

@@ -39,8 +39,9 @@ from ..expressions import (
     walk,
 )
 from ..text import source
+from .claims import decide
 from .dependence import is_equation, namesakes, quantities, tied_to
-from .hypotheses import hypotheses
+from .hypotheses import is_readable
 from .judge import Premises, decided
 from .refuting import Search
 from .verdict import Verdict
@@ -68,8 +69,12 @@ def same_optimum(
         sign = Comparison(scale, S.Zero, POSITIVE if type(new) is type(old) else NEGATIVE)
         if unknowns(scale):
             met.append(sign.relation())
-        verdict = premises.check(sign.relation()) and premises.check(
-            old.objective, plus(times(scale, new.objective), constant)
+        # An equation may pin a scalar parameter to one point, where any two objectives agree.
+        scalars = [p for p in old.parameters if isinstance(p, sp.Symbol)]
+        loose = (c for c in premises.given if not (c.has(sp.Eq) and quantities(c) <= set(scalars)))
+        identity = sp.Eq(old.objective, plus(times(scale, new.objective), constant), evaluate=False)
+        verdict = premises.check(sign.relation()) and decide(
+            identity, replace(premises, given=tuple(loose))
         )
         return replace(verdict, also_checked=tuple(met))
 
@@ -87,10 +92,11 @@ def _require_free(part: Expr, parameters: Sequence[Basic], premises: Premises, r
 
 def _equations(premises: Premises, part: Expr) -> Iterator[Comparison]:
     """The equations among the conditions. Inequalities can make one too, as a ≤ b ≤ a does."""
-    known = hypotheses(premises.given, Comparison(part, part, ZERO), premises.fixed)
-    for fact in known:
+    claim = Comparison(part, part, ZERO)
+    yield from premises.equations(claim)
+    for fact in (known := premises.about(claim)):
         links = 0 in fact.signs and len(quantities(fact.left, fact.right)) > 1
-        if is_equation(fact) or (links and not _may_differ(fact, known)):
+        if links and not is_equation(fact) and not _may_differ(fact, known):
             yield fact
 
 
@@ -141,10 +147,11 @@ def optimum_at(
     shortfall = add(pair[0], negated(pair[1]))
 
     def demands() -> Iterator[Verdict]:
+        _refuse_constraints(optimum, premises)
         for parameter, value in zip(optimum.parameters, point, strict=True):
             _require_free(value, optimum.parameters, premises, "the point holds")
             yield from _allowed(parameter, value, premises)
-        for fact in hypotheses(premises.given, Comparison(best, best, ZERO), premises.fixed):
+        for fact in premises.about(Comparison(best, best, ZERO)):
             if mentions(fact.relation(), *optimum.parameters):
                 yield _still_holds(fact, optimum, point, premises)
         if gap is not None:
@@ -160,6 +167,16 @@ def optimum_at(
     claim = Comparison(*pair, NONNEGATIVE)
     proved = Verdict("proved", claim)
     return decided(claim, lambda: next((verdict for verdict in demands() if not verdict), proved))
+
+
+def _refuse_constraints(optimum: Optimum, premises: Premises) -> None:
+    """With "the slope is 0" among the conditions, a maximum would pass for the minimum."""
+    equations = [sp.Tuple(e.left, e.right) for e in _equations(premises, optimum.objective)]
+    unreadable = [condition for condition in premises.given if not is_readable(condition)]
+    if any(mentions(condition, *optimum.parameters) for condition in equations + unreadable):
+        raise OutOfScope("an equation restricts the parameters. Put it into the objective")
+    if alike := namesakes(optimum.parameters, unknowns(optimum.objective)):
+        raise OutOfScope(f"{alike.pop()} looks like part of a parameter, and is not")
 
 
 def _allowed(parameter: Basic, value: Expr, premises: Premises) -> Iterator[Verdict]:
@@ -187,4 +204,10 @@ def none_is_better(optimum: Optimum, point: Sequence[Expr], premises: Premises) 
     """That no value does better than the point. Its counterexample is one that does."""
     best = at_point(optimum.objective, optimum, point)
     signs = NONNEGATIVE if isinstance(optimum, argmin) else NONPOSITIVE
-    return premises.holds(optimum.objective, signs, best)
+    claim = Comparison(optimum.objective, best, signs)
+
+    def judge() -> Verdict:
+        _refuse_constraints(optimum, premises)
+        return premises.check(claim.relation())
+
+    return decided(claim, judge)

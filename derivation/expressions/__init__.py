@@ -4,22 +4,42 @@ from .building import (
     InOrder,
     add,
     by_cases,
+    divide,
     evaluated,
     logarithm,
     multiplied,
     multiply,
     negated,
     plus,
+    raise_to,
+    rebuilt,
     substitute,
     summed,
     times,
 )
-from .errors import CheckerBug, InputError, OutOfScope, PastLimit, TooLarge
+from .chance import (
+    Chance,
+    Cov,
+    Declaration,
+    Distributed,
+    E,
+    Expectation,
+    Independent,
+    Random,
+    Var,
+    Variance,
+    head_of,
+    own_declarations,
+)
+from .errors import CheckerBug, Contradiction, InputError, OutOfScope, PastLimit, TooLarge
 from .inputs import MAX_BITS, conditions, exact, expression, refuse_ambiguity, refuse_past_limits
 from .mode import evaluating
 from .names import Named
 from .nodes import (
+    At,
     Dot,
+    MatrixSample,
+    MatrixValued,
     Mean,
     Optimum,
     Parametrised,
@@ -34,6 +54,8 @@ from .nodes import (
 )
 from .shapes import (
     ONE_BY_ONE,
+    Shape,
+    as_number,
     entry_of_derivative,
     fitted,
     is_matrix,
@@ -55,14 +77,26 @@ from .signs import (
     Signs,
     declared_signs,
 )
-from .spelling import PLACEHOLDER, Glyphs, Spelling, spelling
-from .statements import Equivalent, ForAll, FreeOf, Member, Normal, Remark, Tested
+from .spelling import ACCENTS, LETTERS, PLACEHOLDER, Glyphs, Spelling, spelling
+from .statements import (
+    Entails,
+    ForAll,
+    FreeOf,
+    Iff,
+    Member,
+    Normal,
+    Remark,
+    Semidefinite,
+    Statement,
+    Tested,
+)
 from .walking import (
     VARIABLES,
     Shorthand,
     bound_indices,
     children,
     free_variables,
+    is_member,
     mentions,
     ranges,
     raw,
@@ -73,15 +107,19 @@ from .walking import (
 from .writing import as_written
 
 __all__ = [
-    "ANY", "CheckerBug", "Comparison", "Dot", "Equivalent", "ForAll", "FreeOf", "Glyphs", "InOrder",
-    "InputError", "MAX_BITS", "Mean", "Member", "NEGATIVE", "NONNEGATIVE", "NONPOSITIVE", "NONZERO",
-    "Named", "Normal", "ONE_BY_ONE", "Optimum", "OutOfScope", "PLACEHOLDER", "POSITIVE",
-    "Parametrised", "PastLimit", "Quantity", "RELATIONS", "Rank", "Remark", "SIGN_PREDICATES",
-    "Samples", "Shorthand", "Signs", "Singleton", "Spelling", "SquaredNorm", "Tested", "TooLarge",
-    "VARIABLES", "ZERO", "add", "argmax", "argmin", "as_matrix", "as_written", "bound_indices",
-    "by_cases", "children", "conditions", "declared_signs", "entry_of_derivative", "evaluated",
-    "evaluating", "exact", "expression", "fitted", "free_variables", "is_matrix", "logarithm",
-    "matrix_sizes", "mentions", "multiplied", "multiply", "negated", "plus", "ranges", "raw",
-    "refuse_ambiguity", "refuse_past_limits", "shape", "size_variables", "spelling", "subscripts",
-    "substitute", "summed", "times", "unknowns", "walk",
+    "ACCENTS", "ANY", "At", "Chance", "CheckerBug", "Comparison", "Contradiction", "Cov",
+    "Declaration", "Distributed", "Dot", "E", "Entails", "Expectation", "ForAll", "FreeOf",
+    "Glyphs", "Iff", "InOrder", "Independent", "InputError", "LETTERS", "MAX_BITS", "MatrixSample",
+    "MatrixValued", "Mean", "Member", "NEGATIVE", "NONNEGATIVE", "NONPOSITIVE", "NONZERO", "Named",
+    "Normal", "ONE_BY_ONE", "Optimum", "OutOfScope", "PLACEHOLDER", "POSITIVE", "Parametrised",
+    "PastLimit", "Quantity", "RELATIONS", "Random", "Rank", "Remark", "SIGN_PREDICATES", "Samples",
+    "Semidefinite", "Shape", "Shorthand", "Signs", "Singleton", "Spelling", "SquaredNorm",
+    "Statement", "Tested", "TooLarge", "VARIABLES", "Var", "Variance", "ZERO", "add", "argmax",
+    "argmin", "as_matrix", "as_number", "as_written", "bound_indices", "by_cases", "children",
+    "conditions", "declared_signs", "divide", "entry_of_derivative", "evaluated", "evaluating",
+    "exact", "expression", "fitted", "free_variables", "head_of", "is_matrix", "is_member",
+    "logarithm", "matrix_sizes", "mentions", "multiplied", "multiply", "negated",
+    "own_declarations", "plus", "raise_to", "ranges", "raw", "rebuilt", "refuse_ambiguity",
+    "refuse_past_limits", "shape", "size_variables", "spelling", "subscripts", "substitute",
+    "summed", "times", "unknowns", "walk",
 ]  # fmt: skip

@@ -12,11 +12,13 @@ from sympy.core.relational import Relational
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .errors import InputError, OutOfScope
+from .errors import InputError, OutOfScope, TooLarge
 from .mode import evaluating
 from .nodes import At, as_matrix
 from .shapes import as_number, fitted, is_matrix
 from .walking import Shorthand, bound_indices, free_variables, raw
+
+_MAX_EVALUATED = 100_000
 
 
 class InOrder:
@@ -179,6 +181,14 @@ def evaluated(expr: Basic) -> Basic:
             return visit(node.meaning)
         if not node.args or isinstance(node, sp.MatrixSymbol | sp.IndexedBase | sp.Idx):
             return node
-        return node.func(*map(visit, node.args))
+        args = list(map(visit, node.args))
+        # One such call would run for minutes, and could not be interrupted.
+        if (node.is_Pow or node.is_Function) and all(arg.is_Rational for arg in args):
+            size = abs(args[-1]) * (
+                max(abs(args[0].p), args[0].q).bit_length() if node.is_Pow else 1
+            )
+            if size > _MAX_EVALUATED and not isinstance(node, sp.exp | sp.log | sp.Abs):
+                raise TooLarge("a number in it is past the limit of what can be computed")
+        return node.func(*args)
 
     return visit(expr)

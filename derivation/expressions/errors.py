@@ -19,3 +19,7 @@ class CheckerBug(RuntimeError):
 
 class PastLimit(InputError):
     """The input is past a stated limit of size or depth, so it is not read at all."""
+
+
+class Contradiction(InputError):
+    """The conditions cannot all hold."""

@@ -9,6 +9,7 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from .building import rebuilt
+from .chance import from_sympy_stats
 from .errors import InputError, PastLimit
 from .shapes import is_matrix
 from .walking import VARIABLES, bound_indices, free_variables, walk
@@ -65,6 +66,11 @@ def _admitted(node: Basic) -> Basic:
             f"{float(node)!r} is a float, and rounding can hide a difference. "
             f'Write it exactly, as Rational("{float(node)!r}").'
         )
+    if (
+        str(type(node).__module__).startswith("sympy.stats")
+        and (own := from_sympy_stats(node, _admitted)) is not None
+    ):
+        return own
     old = getattr(node, "args", ())
     new = list(map(_admitted, old))
     if type(node) is sp.Subs or any(map(operator.is_not, old, new)):

@@ -37,8 +37,10 @@ class Named(Shorthand):
             )
         if str(name).strip() in ("e", r"\pi", "π") and not unknowns(meaning):
             raise InputError(f"{name} is the name of a constant already. Choose another.")
+        if spelled.head.plain == "Γ" and spelled.call.plain:
+            raise InputError("Γ is the name of a function already. Choose another.")
         kind: type = NamedMatrix if as_matrix(meaning).is_Matrix and is_matrix(meaning) else Named
-        if kind is Named and meaning.is_Matrix:
+        if kind is Named and isinstance(meaning, sp.MatrixExpr):
             meaning = as_number(meaning)
         if isinstance(meaning, sp.Trace) and not is_matrix(meaning.arg):
             kind = NamedOneByOne

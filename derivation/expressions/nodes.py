@@ -64,6 +64,22 @@ def as_matrix(expr: Expr) -> Expr:
     return expr
 
 
+class MatrixSample(MatrixExpr):
+    """`MatrixSample(x, i)`: member i of a family of matrices or columns, each shaped as x is."""
+
+    is_sample = True
+
+    @property
+    def shape(self) -> Shape:
+        return self.args[0].shape
+
+    def _entry(self, row: Expr, column: Expr, **_: object) -> Expr:
+        return MatrixElement(self, row, column)
+
+    def _sympystr(self, printer: sp.StrPrinter) -> str:
+        return f"{self.args[0]}[{', '.join(map(printer.doprint, self.args[1:]))}]"
+
+
 class SquaredNorm(Shorthand):
     """‖v‖² of a column v. SquaredNorm(θ, d) is that of the array θ₁, …, θ_d."""
 
@@ -133,6 +149,8 @@ class Optimum(Expr):
             raise InputError(f"The objective of an {cls.__name__} must be a number.")
         if not over or not all(isinstance(part, Expr) and unknowns(part) for part in over):
             raise InputError(f"Say what the {cls.__name__} runs over: {cls.__name__}(f, theta).")
+        if len(set(over)) < len(over):
+            raise InputError(f"The {cls.__name__} names a parameter twice.")
         return Expr.__new__(cls, as_number(objective) if objective.is_Matrix else objective, *over)
 
     @property

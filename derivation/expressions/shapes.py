@@ -17,6 +17,12 @@ Shape = tuple[Expr, Expr]
 ONE_BY_ONE = (S.One, S.One)
 
 
+class Entrywise(Expr):
+    """An operator that keeps the shape of its operand."""
+
+    is_commutative = True
+
+
 @lru_cache(maxsize=8192)
 def shape(expr: Basic) -> Shape | None:
     """Rows and columns, or None for a scalar."""
@@ -35,7 +41,9 @@ def shape(expr: Basic) -> Shape | None:
         return columns, rows
     if isinstance(expr, sp.Derivative):
         return _of_derivative(expr)
-    if isinstance(expr, sp.MatPow | ExprWithLimits | sp.Subs | sp.Piecewise | ExprCondPair):
+    if isinstance(
+        expr, Entrywise | sp.MatPow | ExprWithLimits | sp.Subs | sp.Piecewise | ExprCondPair
+    ):
         return shape(expr.args[0])
     return tuple(map(S, expr.shape)) if isinstance(expr, MatrixExpr | sp.MatrixBase) else None
 

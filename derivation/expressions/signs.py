@@ -35,7 +35,7 @@ class Comparison:
     right: Expr
     signs: Signs
     for_all: tuple[Basic, ...] = ()
-    # `left` is a determinant, and its matrix is positive definite as well.
+    # `left` is a determinant, and every principal minor of its matrix has these signs too.
     definite: bool = False
 
     def relation(self) -> Relational:

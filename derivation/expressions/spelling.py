@@ -12,7 +12,7 @@ from .errors import InputError
 
 # The k-th `#` of a name is held as the character PLACEHOLDER + k.
 PLACEHOLDER = 0xE000
-_LETTERS = dict(
+LETTERS = dict(
     zip(
         "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu "
         "xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta "
@@ -22,7 +22,7 @@ _LETTERS = dict(
     )
 )
 _LOOK_ALIKES = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΧοµ", "ABEZHIKMNOPTXoμ")
-_ACCENTS = dict(
+ACCENTS = dict(
     zip(
         "hat bar tilde dot ddot check breve acute grave vec mathring".split(),
         "\u0302\u0304\u0303\u0307\u0308\u030c\u0306\u0301\u0300\u20d7\u030a",
@@ -49,7 +49,7 @@ _FUNCTIONS = """
     atanh arcsin arccos arctan floor ceiling factorial gcd mod nan
 """.split()
 # Textbooks treat the square of these, or of a letter with an accent, as one name.
-_SQUARED = "σsRχτ"
+_SQUARED = "σsSRχτ"
 
 
 class Glyphs(NamedTuple):
@@ -96,7 +96,7 @@ def _in_alphabet(text: str, alphabet: str) -> str:
 
 def _is_letter(token: str) -> bool:
     script = unicodedata.name(token[0], "").split(" ")[0]
-    return token.isalpha() and (script in ("LATIN", "GREEK", "CJK") or token in _LETTERS.values())
+    return token.isalpha() and (script in ("LATIN", "GREEK", "CJK") or token in LETTERS.values())
 
 
 class _Reader:
@@ -132,9 +132,9 @@ class _Reader:
     def _is_label(upper: Glyphs, head: Glyphs) -> bool:
         """Whether a superscript cannot be taken for a power, an inverse or a transpose."""
         if upper.plain == "2":
-            accented = set(unicodedata.normalize("NFD", head.plain)) & set(_ACCENTS.values())
+            accented = set(unicodedata.normalize("NFD", head.plain)) & set(ACCENTS.values())
             return bool(accented) or head.plain in _SQUARED
-        return bool(re.fullmatch(r"|\([^()]+\)|[*′†]+|[a-zA-Z]{2,}", upper.plain))
+        return bool(re.fullmatch(r"|\([^()]+\)|[*′†+]+|[a-zA-Z]{2,}", upper.plain))
 
     def _head(self) -> Glyphs:
         token = self.tokens.popleft()
@@ -144,11 +144,14 @@ class _Reader:
             if self.tokens.popleft() != "}":
                 raise _NoName
             return inner
-        if command in _LETTERS:
-            return Glyphs(token, _LETTERS[command])
-        if command in _ACCENTS:
+        if token in (r"\Delta", "Δ") and self.tokens and self.tokens[0] not in tuple("_^([')},;"):
             inner = self._head()
-            plain = unicodedata.normalize("NFC", inner.plain + _ACCENTS[command])
+            return Glyphs(rf"\Delta {inner.latex}", f"Δ{inner.plain}")
+        if command in LETTERS:
+            return Glyphs(token, LETTERS[command])
+        if command in ACCENTS:
+            inner = self._head()
+            plain = unicodedata.normalize("NFC", inner.plain + ACCENTS[command])
             return Glyphs(rf"\{command}{{{inner.latex}}}", plain)
         if command in _ALPHABETS:
             inner = self._head()
@@ -163,7 +166,7 @@ class _Reader:
     def _words(self) -> Glyphs:
         words = [self.tokens.popleft()]
         if words == ["{"]:
-            words = list(iter(self.tokens.popleft, "}"))
+            words = [word for word in iter(self.tokens.popleft, "}") if word not in "-."]
         if not _is_letter(words[0]) or not all(_is_letter(w) or w.isdigit() for w in words):
             raise _NoName
         # A dot joins the words, since a space would make them a product.

@@ -1,19 +1,33 @@
-"""Statements that are shown to the reader, and on which no step can draw."""
+"""Statements that SymPy has no node for, or whose order it would not keep."""
 
 import sympy as sp
 from sympy import Basic, S
 from sympy.logic.boolalg import Boolean
 
 
-class Remark(Boolean):
-    """The base of them all."""
-
-    def __new__(cls, *args: object) -> "Remark":
+class Statement(Boolean):
+    def __new__(cls, *args: object) -> "Statement":
         return Basic.__new__(cls, *map(S, args))
 
 
+class Iff(Statement):
+    """Iff(p, q): p holds exactly when q does."""
+
+
+class Entails(Statement):
+    """Entails(p, q): wherever p holds, q does."""
+
+
+class Semidefinite(Statement):
+    """`Semidefinite(A)`, a condition or a claim: A is symmetric and positive semidefinite."""
+
+
+class Remark(Statement):
+    """A statement that is shown to the reader. No step can draw on it."""
+
+
 class Tested(sp.Equality):
-    """An equation that was only tested numerically."""
+    """An equation that was only tested numerically. No step can draw on it either."""
 
 
 class Normal(Remark):
@@ -22,10 +36,6 @@ class Normal(Remark):
 
 class FreeOf(Remark):
     """FreeOf(expr, *parameters): `expr` does not depend on them."""
-
-
-class Equivalent(Remark):
-    """Equivalent(p, q): p holds exactly when q does."""
 
 
 class ForAll(Remark):

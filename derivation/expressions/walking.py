@@ -97,7 +97,12 @@ def unknowns(*roots: Basic) -> list[Basic]:
     ]
 
 
+def is_member(node: Basic) -> bool:
+    """Whether `node` is one entry of an array, or one of a family of matrices."""
+    return isinstance(node, sp.Indexed) or getattr(node, "is_sample", False)
+
+
 def subscripts(*roots: Basic) -> frozenset[Basic]:
     """The variables that stand in the subscript of an array's entry."""
-    entries = (node for node in walk(*roots) if isinstance(node, sp.Indexed))
-    return free_variables(*(index for entry in entries for index in entry.indices))
+    entries = (node for node in walk(*roots) if is_member(node))
+    return free_variables(*(index for entry in entries for index in entry.args[1:]))

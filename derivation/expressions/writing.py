@@ -144,6 +144,8 @@ def _guarded(member: Any, builder: Builder) -> Any:
     original: Any = (
         member.fget if isinstance(member, property) else getattr(member, "__func__", member)
     )
+    if isinstance(member, staticmethod) and original.__name__ != "__new__":  # such as −1's __neg__
+        return _guarded(lambda _: member(), builder)
     build = evaluating(builder)
 
     @wraps(original)

@@ -141,7 +141,7 @@ def require_unit_mass(density: Expr, support: Support, given: Sequence[Basic]) -
         raise DensityError(f"No small values meet {list(given)}, so the mass cannot be tested.")
     for values in trials:
         try:
-            found = quadrature(mass, values)
+            found = quadrature(mass, values).value
         except (ArithmeticError, NameError, ValueError) as error:
             raise DensityError(
                 f"The mass of {density} cannot be computed at {values}: {error}"

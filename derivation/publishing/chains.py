@@ -30,7 +30,7 @@ def chain_html(chain: Chain, name: str, reasons: Sequence[str], source: str, pag
             parts.append(f'<div class="{"run aligned" if aligned else "run"}">{steps}</div>')
     if page.aside:
         page.shown.keep_common(shown)
-    summary = f"<summary>{page.label('source')}</summary>"
+    summary = f"<summary>{page.label('python')}</summary>"
     parts.append(page.defer(f'<details class="chain-source">{summary}{source}</details>'))
     return f'<div class="chain">{"".join(parts)}</div>'
 
@@ -50,6 +50,8 @@ def _premises(section: Section, page: Page) -> Iterator[str]:
     def paragraph(label: str, html: str) -> str:
         return f'<p class="chain-given">{page.label(label)}{page.label("colon")}{html}</p>'
 
+    if section.unconditional:
+        yield f'<p class="chain-given">{page.label("anew")}</p>'
     if section.conditions:
         stop = page.label("semicolon")
         *others, last = map(_symbols, section.conditions)
@@ -79,7 +81,7 @@ def _step(line: Line, name: str, words: str, page: Page) -> str:
         reason = typeset.words(words, page) if words else escape(line.reason)
         notes = _conditions(line.conditions, page) + _counterexample(line, page)
         if line.fact:
-            notes += _note("from", escape(line.fact.source), page)
+            notes += _note("source", escape(line.fact.source), page)
     except PublishError as error:
         raise PublishError(f'in the step "{line.reason}", {error}') from error
     formula = page.defer(

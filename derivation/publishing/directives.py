@@ -11,6 +11,7 @@ from markdown.blockprocessors import BlockProcessor
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
+from sympy import Expr
 
 from ..chains import Chain
 from ..expressions import Optimum
@@ -98,6 +99,8 @@ class Directives(Extension):
         if not isinstance(found, Loss) and not (isinstance(found, Chain) and found.lines):
             raise PublishError("it is neither a Loss nor a Chain with lines")
         shown = found.written_loss if isinstance(found, Loss) else found.result
+        if not isinstance(shown, Expr):
+            raise PublishError("it ends in a relation, which holds only beside its chain")
         return breakable_latex(shown.objective if isinstance(shown, Optimum) else shown)
 
 

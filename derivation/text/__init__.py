@@ -1,13 +1,14 @@
 """Expressions as LaTeX and as plain text, and the words of each language."""
 
 from .formulas import MARKS
-from .identifiers import identifier
+from .identifiers import identifier, of_symbol
 from .latex import breakable_latex, latex, latex_words, pieces, unbroken
 from .messages import message
 from .plain import plain, plain_name
 from .python import source
+from .reading import FUNCTION_WORDS, Problem, Reading
 
 __all__ = [
-    "MARKS", "breakable_latex", "identifier", "latex", "latex_words", "message", "pieces", "plain",
-    "plain_name", "source", "unbroken",
+    "FUNCTION_WORDS", "MARKS", "Problem", "Reading", "breakable_latex", "identifier", "latex",
+    "latex_words", "message", "of_symbol", "pieces", "plain", "plain_name", "source", "unbroken",
 ]  # fmt: skip

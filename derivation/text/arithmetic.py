@@ -247,4 +247,4 @@ class Arithmetic(Printer):
     def _print_UnevaluatedExpr(self, expr: Expr) -> Box:
         return self.box(expr.args[0])
 
-    _print_MatrixValued = _print_UnevaluatedExpr
+    _print_MatrixValued = _print_SelfDeclared = _print_UnevaluatedExpr

@@ -12,16 +12,20 @@ from ..expressions import (
     RELATIONS,
     SIGN_PREDICATES,
     Comparison,
+    Declaration,
+    Distributed,
     Dot,
-    Equivalent,
+    Entails,
     ForAll,
     Glyphs,
+    Iff,
     Member,
     Named,
     Normal,
     Optimum,
     PastLimit,
     SquaredNorm,
+    Variance,
     argmax,
     evaluating,
     exact,
@@ -40,7 +44,9 @@ MARKS = {
         ("==", "=", "="), ("!=", r"\ne", "≠"), (">", ">", ">"), ("<", "<", "<"),
         (">=", r"\ge", "≥"), ("<=", r"\le", "≤"), ("in", r"\in", "∈"), ("ni", r"\ni", "∋"),
         ("And", r"\land", "∧"), ("Or", r"\lor", "∨"), ("Not", r"\lnot ", "¬"),
-        ("Equivalent", r"\iff", "⇔"), ("all", r"\forall ", "∀"), ("definite", r"\succ", "≻"),
+        ("Iff", r"\iff", "⇔"), ("Entails", r"\implies", "⇒"),
+        ("semidefinite", r"\succeq", "⪰"), ("sim", r"\sim", "~"),
+        ("all", r"\forall ", "∀"), ("definite", r"\succ", "≻"),
         ("Sum", r"\sum", "Σ"), ("Product", r"\prod", "∏"), ("Integral", r"\int", "∫"),
         ("d", r"\,\mathrm{d}", " d"), ("partial", r"\partial", "∂"), ("nabla", r"\nabla", "∇"),
         ("T", r"\mathsf{T}", "ᵀ"), ("times", r" \times ", "×"), ("Hadamard", r"\circ", "∘"),
@@ -59,6 +65,10 @@ class Formulas(Arithmetic):
     def word(self, name: str) -> str:
         """The name of a function, set upright."""
         raise NotImplementedError
+
+    def words(self, text: str) -> str:
+        """Prose within a formula."""
+        return text
 
     def fenced(self, kind: str, text: str) -> Box:
         """Between the signs of `kind`: Abs, norm, floor, ceiling or set."""
@@ -202,6 +212,24 @@ class Formulas(Arithmetic):
     def _print_Mean(self, expr: Expr) -> Box:
         return Box(self.mark("Mean") + self.bracket(self.text(expr.args[0]), "[]"), Binding.POWER)
 
+    _print_Expectation = _print_Mean
+
+    def _print_Covariance(self, expr: Expr) -> Box:
+        return self.called("Var" if isinstance(expr, Variance) else "Cov", *expr.args)
+
+    def _print_Declaration(self, expr: Declaration) -> Box:
+        members = (x[sp.Symbol("i")] if isinstance(x, sp.IndexedBase) else x for x in expr.args)
+        word = self.words(type(expr).__name__.lower())
+        return Box(", ".join(map(self.text, members)) + self.mark("gap") + word, Binding.STATEMENT)
+
+    def _print_Distributed(self, expr: Distributed) -> Box:
+        law = self.mark("normal") if expr.law == "Normal" else self.word(expr.law)
+        law += self.bracket(", ".join(map(self.text, expr.parameters)))
+        return self.related(self.text(expr.args[0]), "sim", law)
+
+    def _print_Semidefinite(self, expr: Basic) -> Box:
+        return self.related(self.text(expr.args[0]), "semidefinite", "0")
+
     def _print_Rank(self, expr: Expr) -> Box:
         return self.applied(self.word("rank"), expr.args[0])
 
@@ -255,7 +283,11 @@ class Formulas(Arithmetic):
 
     def listed(self, conditions: Sequence[Basic], connective: str) -> str:
         def part(condition: Basic) -> str:
-            nested = isinstance(condition, sp.And | sp.Or | Equivalent) and len(conditions) > 1
+            nested = isinstance(condition, Iff | Entails) or (
+                isinstance(condition, sp.And | sp.Or)
+                and connective in ("And", "Or")
+                and len(conditions) > 1
+            )
             return self.bracket(self.text(condition)) if nested else self.text(condition)
 
         texts = list(map(part, conditions))
@@ -264,7 +296,7 @@ class Formulas(Arithmetic):
     def _print_And(self, expr: Basic) -> Box:
         return Box(self.listed(expr.args, type(expr).__name__), Binding.STATEMENT)
 
-    _print_Or = _print_Equivalent = _print_And
+    _print_Or = _print_Iff = _print_Entails = _print_And
 
     def _print_Not(self, expr: Basic) -> Box:
         return Box(self.mark("Not") + self.bracket(self.text(expr.args[0])), Binding.STATEMENT)
@@ -284,6 +316,13 @@ class Formulas(Arithmetic):
 
     def _print_Contains(self, expr: Basic) -> Box:
         return self.box(Member(expr.args[1], expr.args[0]))
+
+    def _print_Interval(self, expr: Basic) -> Box:
+        pair = ("(" if expr.left_open else "[") + (")" if expr.right_open else "]")
+        return Box(self.bracket(f"{self.text(expr.start)}, {self.text(expr.end)}", pair))
+
+    def _print_FiniteSet(self, expr: Basic) -> Box:
+        return self.fenced("set", ", ".join(map(self.text, expr.args)))
 
     def _print_Reals(self, expr: Basic) -> Box:
         return Box(self.mark("Reals"))

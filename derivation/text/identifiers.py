@@ -14,6 +14,7 @@ from ..expressions import (
     PLACEHOLDER,
     Glyphs,
     InputError,
+    MatrixSample,
     Named,
     Parametrised,
     Samples,
@@ -39,7 +40,13 @@ Identifier = tuple[Spelling, Sequence[Basic]]
 @lru_cache(maxsize=4096)
 def of_symbol(name: str) -> Spelling:
     """SymPy's conventions hold: `yhat` has a hat, and `x1` a subscript."""
-    found = spelling(name if "\\" in name else LatexPrinter()._deal_with_super_sub(name))
+    try:
+        found = spelling(name if "\\" in name else LatexPrinter()._deal_with_super_sub(name))
+    except InputError:
+        if not (name.isidentifier() and name.isascii()):
+            return spelling(name)
+        # A name from a program, such as log_sigma, stands as it is typed.
+        return Spelling(Glyphs(rf"\mathtt{{{name}}}".replace("_", r"\_"), f"`{name}`"))
     if found.places:
         raise InputError(f"The symbol {name} has a # in its name, which only Named can fill.")
     return found
@@ -85,6 +92,8 @@ def identifier(node: Basic) -> Identifier | None:
         case sp.Indexed():
             sampled = isinstance(node.base, Samples)
             return _with_subscripts(of_symbol(node.base.name), node.indices, sampled)
+        case MatrixSample():
+            return _with_subscripts(of_symbol(node.args[0].name), node.args[1:])
         case MatrixElement() if isinstance(node.parent, sp.MatrixSymbol):
             return _with_subscripts(of_symbol(node.parent.name), counted_from_one(node))
         case AppliedUndef():

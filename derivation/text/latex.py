@@ -121,6 +121,9 @@ class _Latex(Formulas):
             return rf"\{name}"
         return rf"\operatorname{{{re.sub(r'[^a-zA-Z0-9]', '-', name)}}}"
 
+    def words(self, text: str) -> str:
+        return latex_words(text)
+
     def cases(self, rows: Sequence[tuple[str, str]]) -> Box:
         body = r" \\ ".join(f"{value}, & {condition}" for value, condition in rows)
         return Box(rf"\begin{{cases}}{body}\end{{cases}}", Binding.PRODUCT, Reach.TERMS)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import sympy as sp
 from sympy import Basic, Expr, MatrixExpr, S
+from sympy.concrete.expr_with_limits import ExprWithLimits
 
 from ..expressions import InOrder, PastLimit, refuse_past_limits, walk
 
@@ -61,4 +62,5 @@ def _is_compound(expr: Expr) -> bool:
 def _is_bare(node: Basic) -> bool:
     """Whether `node` is one that SymPy would not have left as it is."""
     numeric = bool(node.args) and all(getattr(arg, "is_Integer", False) for arg in node.args)
-    return isinstance(node, InOrder | MatrixExpr) or (numeric and isinstance(node, Expr))
+    is_long = isinstance(node, ExprWithLimits) and not node.free_symbols
+    return isinstance(node, InOrder | MatrixExpr) or is_long or (numeric and isinstance(node, Expr))

@@ -3,7 +3,7 @@
 from sympy import Derivative, Eq, Matrix, MatrixSymbol, Q, Rational, Symbol, ZeroMatrix, symbols
 
 from derivation import Chain, Fact, Named, argmin, as_written
-from derivation.expressions import Equivalent, Rank, SquaredNorm, summed
+from derivation.expressions import Iff, Rank, SquaredNorm, summed
 from derivation.least_squares import Best, J, global_minimum, normal_equations
 from derivation.notation import Theta, X, Y, d, half, i, j, k, linear, n, theta, total, x, y
 
@@ -45,7 +45,7 @@ with as_written():
     )
 
     invertible = Q.invertible(X.T * X)
-    criterion = Fact("rank criterion", Equivalent(Eq(Rank(X), d), invertible), sources.HORN_JOHNSON)
+    criterion = Fact("rank criterion", Iff(Eq(Rank(X), d), invertible), sources.HORN_JOHNSON)
     unique = (
         Chain(Best, given=normal_equations)
         .cite(criterion)

@@ -17,7 +17,7 @@ drop((a-1)**2, c, a, [Eq(b,a),Eq(c,b)]) | depends on
 drop((a-1)**2, c, a, [c<=a, a<=c]) | depends on
 drop((a-1)**2, m, a, [Eq(m,a)]) | depends on
 drop((a-1)**2, Named('z',a), a) | depends on
-drop(Sum(th[j]**2,(j,1,d)), Symbol('theta_1'), th) | depends on
+drop(Sum(th[j]**2,(j,1,d)), Symbol('theta_1'), th) | would be read as an entry
 Chain(argmin((a-1)**2,a)).optimum_at(2,'r') | refuted
 Chain(argmax((a-1)**2,a)).optimum_at(1,'r') | refuted
 Chain(argmin((a**2-1)**2,a)).optimum_at(1,'r') | refuted
@@ -48,8 +48,8 @@ Chain(u[1]-Symbol('u_1')) | printed as u₁
 Chain(Symbol('pi')-pi) | printed as π
 Chain(Symbol('e')*exp(a)) | printed as e
 Chain(Symbol('1+1')) | not a name
-Chain(Function('log')(a)) | not a name
-Chain(Eq(a,b)) | not an expression
+Chain(Function('log')(a)) | a known function
+Chain(Eq(a,b)).equals(a,'r') | relation
 Named('f(#)',a) | stands for one
 Named('e',3) | a constant
 Chain(nest(lambda e: Mul(e,b,evaluate=False),200)) | limit

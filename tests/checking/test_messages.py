@@ -87,9 +87,8 @@ def test_just_the_missing_conditions_are_named(left, right, missing):
 
 
 def test_a_leftover_uses_the_names_of_the_step():
-    assert str(check(total(x[i]) ** 2 <= n * total(x[i] ** 2)).leftover) == (
-        "-n*Sum(x[i]**2, (i, 1, n)) + Sum(x[i], (i, 1, n))**2"
-    )
+    leftover = check(total(x[i] ** 4) <= total(x[i] ** 2) ** 2).leftover
+    assert str(leftover) == "-Sum(x[i]**2, (i, 1, n))**2 + Sum(x[i]**4, (i, 1, n))"
     verdict = check(Determinant(Identity(d) + A * B), Determinant(Identity(d) + B * A))
     assert "Left over: det(I + A*B) - det(I + B*A)" in str(verdict)
 
@@ -167,14 +166,11 @@ def test_a_long_range_is_not_written_out():
 @pytest.mark.parametrize(
     ("left", "right", "part"),
     [
-        (sp.Integral(a, (a, 0, 1)), sp.S.Half, "Integral"),
-        (Sum(2**-i, (i, 1, oo)), 1, "not finite"),
         (oo, oo, "oo"),
         ((1 + sp.I) ** 2, 2 * sp.I, "I"),
         (sp.tan(a), sin(a) / sp.cos(a), "tan"),
         (sp.floor(a) + sp.frac(a), a, "floor"),
         (Derivative(a * f(a), a) - a * Derivative(f(a), a), f(a), "derivative of f(a)"),
-        (Sum(A, (i, 1, n)), n * A, "Sum(A"),
         (A**n * A, A * A**n, "A**"),
     ],
 )
@@ -183,6 +179,18 @@ def test_a_true_step_outside_the_scope_is_undecided_with_what_is_left(left, righ
     assert verdict.status == "undecided"
     assert part in verdict.note
     assert "Left over: " in str(verdict)
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        (sp.Integral(a, (a, 0, 1)), sp.S.Half),
+        (Sum(2**-i, (i, 1, oo)), 1),
+        (Sum(A, (i, 1, n)), n * A),
+    ],
+)
+def test_integrals_series_and_sums_of_matrices_are_within_the_scope(left, right):
+    assert check(left, right)
 
 
 def test_a_false_step_outside_the_scope_can_still_be_refuted():

@@ -116,6 +116,7 @@ def test_chinese_outputs_have_no_english_but_names(name, site):
     folder = site / "zh" / "notebooks" / name
     shown = [text for svg in folder.glob("*.svg") for text in labels(svg)]
     shown += [tag.text for tag in parse(folder).select("article th, .cell-output mtext")]
+    shown = [text for text in shown if not text.startswith("出处")]  # a book keeps its title
     names = {"derivation", "statsmodels", "exact_least_squares", "Huber", "sigmoid"}
     columns = {"selfLR", "lncoins", "physlm", "disea"}
     assert re.search("[一-鿿]", "".join(shown))

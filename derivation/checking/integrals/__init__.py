@@ -1,7 +1,15 @@
 """Integrals and series: their convergence is proved, and their value is found and cross-checked."""
 
-from .claims import integral_equals
+from .claims import compare, integral_equals
 from .kinks import kinks
-from .quadrature import TOLERANCE, quadrature, trial_values
+from .quadrature import TOLERANCE, Estimate, quadrature, trial_values
 
-__all__ = ["TOLERANCE", "integral_equals", "kinks", "quadrature", "trial_values"]
+__all__ = [
+    "TOLERANCE",
+    "Estimate",
+    "compare",
+    "integral_equals",
+    "kinks",
+    "quadrature",
+    "trial_values",
+]

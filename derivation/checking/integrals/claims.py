@@ -1,161 +1,178 @@
-"""The claim that an integral or a series has a value."""
+"""A comparison that holds integrals or series, as comparisons that hold none."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import mpmath
 import sympy as sp
-from sympy import Expr, S
-from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy import Basic, Expr, S
 
 from ...expressions import (
-    NONNEGATIVE,
-    POSITIVE,
     ZERO,
     Comparison,
+    Expectation,
     InputError,
     OutOfScope,
     Shorthand,
-    evaluated,
+    add,
     evaluating,
-    mentions,
+    free_variables,
+    negated,
+    plus,
+    raw,
+    rebuilt,
+    refuse_ambiguity,
     substitute,
+    times,
+    walk,
 )
 from ...text import source
-from ..judge import Premises, decided
+from ..dependence import refuse_hidden_dependence
+from ..hypotheses import is_infinite_process
+from ..judge import Premises, decided, unless_ruled_out
 from ..refuting import Counterexample
 from ..verdict import Verdict
-from .convergence import Region, require_convergent_integral, require_convergent_series
-from .kinks import kinks
-from .quadrature import TOLERANCE, put_in, quadrature, trial_values
-from .values import integral_value, series_value
+from .processes import Process
+from .quadrature import TOLERANCE, put_in, trial_values
 
 
 @evaluating
 def integral_equals(node: Expr, value: Expr, premises: Premises) -> Verdict:
-    """It converges for all values that the premises allow, and to `value`."""
-    claim, inner = Comparison(node, value, ZERO), node
+    """As `compare`, for one integral or series. A finite sum may get its formula from SymPy."""
+    inner = node
     while isinstance(inner, Shorthand):
         inner = inner.meaning
-    if not isinstance(inner, sp.Integral | sp.Sum) or list(map(len, inner.limits)) != [3]:
-        raise InputError(f"{source(node)} is not a single integral or series, with both its ends.")
-    if not isinstance(inner.limits[0][0], sp.Symbol):
-        raise InputError(f"The variable of {source(node)} must be a symbol.")
-    if isinstance(inner, sp.Sum) and (direct := premises.check(node, value)).status != "undecided":
-        return direct
-
-    return replace(decided(claim, lambda: _judge(claim, inner, premises)), leftover=None)
+    if not isinstance(inner, sp.Integral | sp.Sum) or {len(limit) for limit in inner.limits} != {3}:
+        raise InputError(f"{source(node)} is not an integral or a series with both its ends.")
+    return compare(Comparison(node, value, ZERO), premises, finite_sums=True)
 
 
-def _judge(claim: Comparison, node: Expr, premises: Premises) -> Verdict:
-    old, *ends = node.limits[0]
-    discrete = isinstance(node, sp.Sum)
-    # The variable is bound, so its own assumptions say nothing: only the range does.
-    variable = sp.Dummy(old.name, **{"integer" if discrete else "real": True})
-    written = _renamed(node.function, old, variable)
-    region = Region(variable, *map(evaluated, ends))
-    term = sp.expand_log(evaluated(written).replace(sp.Derivative, sp.diff))
-    for end in (end for end in ends if not evaluated(end).is_infinite):
-        _require(premises.check(end, evaluated(end)), "an end of its range has no value")
-    if discrete:
-        _require_series(written, term, region, premises)
-    else:
-        _require_integral(written, term, region, premises)
-    reals = {s: _as_known(s, premises) for s in term.free_symbols - {variable} if s.is_Symbol}
-    known = premises.also(
-        *(sp.Eq(new, old, evaluate=False) for old, new in reals.items() if new != old)
-    )
-    found = (series_value if discrete else integral_value)(term.xreplace(reals), region, known)
-    found = found.xreplace({new: old for old, new in reals.items()})
-    return _compare(claim, node.func(term, (variable, region.low, region.high)), found, premises)
-
-
-def _renamed(term: Expr, old: sp.Symbol, new: sp.Symbol) -> Expr:
-    if any(old in node.bound_symbols for node in term.atoms(ExprWithLimits, sp.Subs)):
-        raise InputError(f"The variable {old} is bound twice. Give the inner one its own name.")
-    return substitute(term, {old: new})
-
-
-def _as_known(symbol: sp.Symbol, premises: Premises) -> sp.Symbol:
-    """SymPy's `integrate` reads only a symbol's own assumptions, and takes it for complex."""
-    if symbol.is_positive or symbol.is_integer:
-        return symbol
-    if mentions(sp.Tuple(*premises.given), symbol) and premises.holds(symbol, POSITIVE):
-        return sp.Dummy(symbol.name, positive=True)
-    return symbol if symbol.is_real else sp.Dummy(symbol.name, real=True)
-
-
-def _require(verdict: Verdict, problem: str) -> None:
-    if not verdict:
-        found = verdict.counterexample
-        pairs = found.values.items() if found else ()
-        at = ", ".join(f"{getattr(name, 'name', name)} = {value}" for name, value in pairs)
-        raise OutOfScope(f"{problem} at {at}" if at else f"it may be that {problem}")
-
-
-def _require_series(written: Expr, term: Expr, region: Region, premises: Premises) -> None:
-    ends = [end for end in (region.low, region.high) if not end.is_infinite]
-    if not all(end.is_integer for end in ends) or sp.oo in (region.low, -region.high):
-        raise OutOfScope("its range must run upward between whole numbers")
-    if len(ends) == 2:
-        _require(premises.holds(region.high + 1, NONNEGATIVE, region.low), "its range is reversed")
-    inside = premises.also(*region.conditions(closed=True))
-    _require(inside.check(written, term), "a term has no value")
-    require_convergent_series(term, region, premises)
-
-
-def _require_integral(written: Expr, term: Expr, region: Region, premises: Premises) -> None:
-    x, low, high = region.variable, region.low, region.high
-    if low == high:
-        raise OutOfScope("its range is empty")
-    if low.is_infinite or high.is_infinite:
-        orders = [(premises, *((high, low) if sp.oo in (low, -high) else (low, high)))]
-    else:
-        pairs = (
-            (a, b) for a, b in ((low, high), (high, low)) if not premises.holds(a, NONNEGATIVE, b)
+def compare(claim: Comparison, premises: Premises, finite_sums: bool = False) -> Verdict:
+    nodes = list(walk(claim.left, claim.right))
+    if not any(map(is_infinite_process, nodes)):
+        direct = premises.check(claim.relation())
+        binomial = any(isinstance(n, sp.Sum) and n.has(sp.binomial, sp.factorial) for n in nodes)
+        if direct.status != "undecided" or not (finite_sums or binomial):
+            return direct
+        verdict = decided(claim, lambda: _judge(claim, premises, lambda n: isinstance(n, sp.Sum)))
+        return (
+            direct
+            if verdict.status == "undecided" and not finite_sums
+            else replace(verdict, leftover=None)
         )
-        orders = [(premises.also(sp.Lt(a, b, evaluate=False)), a, b) for a, b in pairs]
-    off_kinks = [sp.Ne(kink, 0, evaluate=False) for kink in kinks(term) if kink.has(x)]
-    for known, start, end in orders:
-        part = Region(x, start, end)
-        inside = known.also(*part.conditions(closed=False))
-        if not inside.check(written, term):
-            if not all(kink.lhs.diff(x).is_nonzero for kink in off_kinks):
-                off_kinks = []
-            _require(inside.also(*off_kinks).check(written, term), "the integrand has no value")
-        require_convergent_integral(term, part, known)
+    refuse_ambiguity(claim.left, claim.right, *premises.given)
+    verdict = decided(claim, lambda: _judge(claim, premises, is_infinite_process))
+    return replace(unless_ruled_out(verdict, premises), leftover=None)
 
 
-def _compare(claim: Comparison, node: Expr, found: Expr, premises: Premises) -> Verdict:
-    """`found` stands in for the author's integral only where quadrature bears it out."""
-    verdict = premises.check(found, claim.right)
-    trials = trial_values(sp.Tuple(node, claim.right), premises)
-    if not trials:
-        raise OutOfScope("no values were found at which all of `given` holds")
-    if (example := verdict.counterexample) and example.left is not None:
-        values: Mapping[Expr, Expr] = {**trials[0], **example.values}
-        allowed = all(put_in(condition, values) is S.true for condition in premises.given)
-        if allowed and _agree(quadrature(node, values), put_in(found, values)):
-            return Verdict("refuted", claim, example, missing=verdict.missing)
-    for values in trials:
-        measured = quadrature(node, values)
-        formula, stated = (put_in(side, values) for side in (found, claim.right))
-        if not _agree(measured, formula):
-            raise OutOfScope(f"quadrature does not bear out SymPy's value, {source(found)}")
-        if not verdict and stated.is_real and not _agree(measured, stated):
-            return Verdict(
-                "refuted", claim, Counterexample(dict(values), formula.n(6), stated.n(6))
-            )
+def _judge(claim: Comparison, premises: Premises, is_process: Callable[[Basic], bool]) -> Verdict:
+    refuse_hidden_dependence(claim, premises.equations(claim))
+    sides = sp.Tuple(*map(_unfolded, (claim.left, claim.right)))
+    nodes = [
+        node
+        for node in walk(sides, parts=lambda n: () if is_process(n) else n.args)
+        if is_process(node)
+    ]
+    if any(free_variables(node) - free_variables(sides) for node in nodes) or any(
+        isinstance(n, sp.Derivative | sp.Subs | Expectation) and n.has(*nodes) for n in walk(sides)
+    ):
+        raise OutOfScope("there is no rule for an integral or a series under this operator")
+    processes = [Process.of(node, premises) for node in nodes]
+    try:
+        for process in processes:
+            process.require_convergence()
+    except OutOfScope:
+        if found := _where_divergent(claim, sides, processes, premises):
+            return found
+        raise
+    if claim.signs == ZERO and _by_linearity(sides, processes, premises):
+        return Verdict("proved", claim)
+    try:
+        values = {process.node: process.value() for process in processes}
+    except OutOfScope:
+        if found := _by_quadrature(claim, sides, processes, premises):
+            return found
+        raise
+    verdict = premises.check(
+        replace(
+            claim, **dict(zip(("left", "right"), substitute(sides, values), strict=True))
+        ).relation()
+    )
     if verdict:
         return Verdict("proved", claim)
-    return Verdict(
-        "undecided", claim, note=f"SymPy's value, {source(found)}, is not shown to equal it"
+    if (case := verdict.counterexample) and all(
+        p.is_borne_out(values[p.node], case.values) for p in processes
+    ):
+        return Verdict("refuted", claim, case, missing=verdict.missing)
+    formulas = ", ".join(map(source, values.values()))
+    undecided = Verdict(
+        "undecided", claim, note=f"it is not shown to follow from the value {formulas}"
     )
+    return _by_quadrature(claim, sides, processes, premises) or undecided
 
 
-def _agree(measured: mpmath.mpf, value: Expr) -> bool:
-    try:
-        expected = complex(value)
-    except TypeError:
+def _unfolded(expr: Basic) -> Basic:
+    """Without the shorthand that hides an integral, and with one sign for each variable."""
+    if not any(isinstance(node, sp.Integral | sp.Sum) for node in walk(expr)):
+        return expr
+    if isinstance(expr, Shorthand):
+        return _unfolded(expr.meaning)
+    if isinstance(expr, sp.Integral | sp.Sum) and len(expr.limits) > 1:
+        return raw(type(expr), _unfolded(raw(type(expr), *expr.args[:-1])), expr.limits[-1])
+    return rebuilt(expr, list(map(_unfolded, expr.args)))
+
+
+def _by_linearity(sides: sp.Tuple, processes: Sequence[Process], premises: Premises) -> bool:
+    """Convergent integrals with equal integrands are equal, and a linear relation carries over."""
+    standing: dict[Expr, Expr] = {}
+    symbols: dict[Expr, Process] = {}
+    for process in processes:
+        equal = (
+            symbol
+            for symbol, other in symbols.items()
+            if process.combines([(S.One, process), (S.NegativeOne, other)])
+        )
+        if (value := process.stated_value()) is None and (value := next(equal, None)) is None:
+            symbols[value := sp.Dummy("I", real=True)] = process
+        standing[process.node] = value
+    left, right = substitute(sides, standing)
+    if len(symbols) < len(processes) and premises.check(left, right):
+        return True
+    gap, zeros = add(left, negated(right)), dict.fromkeys(symbols, S.Zero)
+    weights = [substitute(gap, {**zeros, symbol: S.One}) for symbol in symbols]
+    if len(symbols) < 2 or not premises.check(gap, plus(*map(times, weights, symbols))):
         return False
-    return bool(abs(measured - expected) <= TOLERANCE * max(1, abs(expected)))
+    return processes[0].combines(list(zip(weights, symbols.values(), strict=True)))
+
+
+def _where_divergent(
+    claim: Comparison, sides: sp.Tuple, processes: Sequence[Process], premises: Premises
+) -> Verdict | None:
+    """Values at which one side is shown to diverge, and the other has a value."""
+    if len(processes) != 1 or processes[0].is_assumed():
+        return None
+    (process,) = processes
+    other = sides[1] if sides[0].has(process.node) else sides[0]
+    for values in trial_values(sides, premises, count=16, whole_pool=True):
+        stated = put_in(other, values)
+        if stated.is_number and stated.is_real and process.diverges_at(values):
+            left, right = (stated if side is other else None for side in sides)
+            case = Counterexample(dict(values), left, right)
+            return Verdict("refuted", claim, case, note="there it diverges")
+    return None
+
+
+def _by_quadrature(
+    claim: Comparison, sides: sp.Tuple, processes: Sequence[Process], premises: Premises
+) -> Verdict | None:
+    """A plain difference between the sides, where quadrature agrees with itself."""
+    for values in trial_values(sides, premises):
+        measured = {process.node: process.measured(values) for process in processes}
+        if None in measured.values():
+            continue
+        left, right = (put_in(side, values).n(15) for side in substitute(sides, measured))
+        if not (left.is_Number and right.is_Number):
+            continue
+        is_plain = abs(left - right) > 1000 * TOLERANCE * (1 + abs(left))
+        if is_plain and int(sp.sign(left - right)) not in claim.signs:
+            return Verdict("refuted", claim, Counterexample(dict(values), left.n(6), right.n(6)))
+    return None

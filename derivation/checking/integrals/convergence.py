@@ -1,5 +1,6 @@
 """An integral or a series has a value only where it converges."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 
@@ -77,4 +78,20 @@ def _is_bounded(term: Expr, premises: Premises) -> bool:
             return False
         if not waiting:
             return True
+    return False
+
+
+def diverges(term: Expr, region: Region, is_series: bool) -> bool:
+    """Whether a term without parameters is shown to fall too slowly at an end."""
+    x, growth = region.variable, Growth(Premises())
+    if not (region.low < region.high) or term.has(sp.sin, sp.cos):
+        return False
+    for end, side in (region.low, 1), (region.high, -1):
+        if end.is_infinite or not is_series:
+            tail = (
+                term.subs(x, -side * t) if end.is_infinite else term.subs(x, end + side / t) / t**2
+            )
+            with suppress(Unclear):
+                if growth.is_too_heavy(_spelled_out(tail), is_series):
+                    return True
     return False

@@ -51,6 +51,15 @@ class Growth:
                 return False
         return True
 
+    def is_too_heavy(self, expr: Expr, is_series: bool) -> bool:
+        """Whether `expr` keeps one sign and is at least 1/t; or, in a series, stays away from 0."""
+        turns = [f for f in Mul.make_args(expr) if f.is_Pow and f.base.is_negative and f.exp.has(t)]
+        if turns and is_series:
+            size = self._order(self._settled(expr.xreplace({f: (-f.base) ** f.exp for f in turns})))
+            return size[0] != 0 and self._trend(size[1]) >= 0
+        sign, size = self._order(self._settled(expr))
+        return sign != 0 and self._trend(size + sp.log(t)) >= 0
+
     def vanishes_steadily(self, expr: Expr) -> bool:
         """Whether `expr` tends to 0 from one side. Without waves, it then ends up monotone."""
         powers = (node for node in walk(expr) if node.is_Pow and node.exp.has(t))

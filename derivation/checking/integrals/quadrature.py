@@ -1,11 +1,18 @@
-"""The value of an integral or a series as a number, at a few choices of its parameters."""
+"""The value of an integral or a series as a number, at a few choices of its parameters.
 
-from collections.abc import Callable, Mapping
-from itertools import islice
+The term is sampled on a logarithmic scale about each place where it may peak, so that no
+component of a mixture is missed, however narrow or far out it is.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
 
 import mpmath
 import sympy as sp
-from sympy import Expr, S
+from sympy import Basic, Expr, Mul, S
 
 from ...expressions import (
     ANY,
@@ -17,25 +24,33 @@ from ...expressions import (
     unknowns,
     walk,
 )
-from ..hypotheses import hypotheses
 from ..judge import Premises
 from ..refuting import Search
 from .kinks import breaks
 
 TOLERANCE = 1e-7
 TRIALS = 3
-_TERMS = 400
+_TERMS, _MAX_TERMS, _MAX_PIECES = 400, 20_000, 400
 Values = Mapping[Expr, Expr]
+Term = Callable[[Any], Any]
 
 
-def trial_values(node: Expr, premises: Premises) -> list[Values]:
+class Estimate(NamedTuple):
+    value: Any
+    # Infinite if nothing is known of it.
+    error: float
+
+
+def trial_values(
+    node: Basic, premises: Premises, count: int = TRIALS, whole_pool: bool = False
+) -> list[Values]:
     """A few seeded choices of the parameters that honour their assumptions and the premises."""
     free = free_variables(node)
     leaves = [n for n in walk(node) if n.is_Indexed and free_variables(n) <= free]
     leaves += [n for n in unknowns(node) if isinstance(n, VARIABLES)]
     claim = Comparison(plus(*leaves), S.Zero, ANY)
-    search = Search(claim, hypotheses(premises.given, claim, premises.fixed))
-    return list(islice(search.samples(range(30)), TRIALS if leaves else 1))
+    samples = Search(claim, premises.about(claim)).samples(range(30), whole_pool)
+    return list(islice(samples, count if leaves else 1))
 
 
 def put_in(expr: Expr, values: Values) -> Expr:
@@ -43,66 +58,152 @@ def put_in(expr: Expr, values: Values) -> Expr:
     return evaluated(expr).xreplace(values).xreplace(values)
 
 
-def _bounded_exp(x: mpmath.mpf) -> mpmath.mpf:
+def _bounded_exp(x: Any) -> Any:
     """mpmath would work for ever on exp(−exp(10¹⁵)), which is 0 for any quadrature."""
     return mpmath.exp(x if mpmath.mag(x) < 200 else mpmath.sign(x) * 2**200)
 
 
 @mpmath.workdps(30)  # the more digits, the further into a heavy tail the nodes reach
-def quadrature(node: Expr, values: Values) -> mpmath.mpf:
+def quadrature(node: Expr, values: Values) -> Estimate:
     """The value of an `Integral`, or of a `Sum` over integers, at these parameters."""
-    variable, low, high = node.limits[0]
-    own = {name: value for name, value in values.items() if name != variable}
-    body = put_in(node.function, own)
-    low, high = (mpmath.mpf(float(put_in(end, values))) for end in (low, high))
-    function = sp.lambdify(variable, body, [{"exp": _bounded_exp}, "mpmath"])
-    if isinstance(node, sp.Sum):
-        return _series(function, low, high)
-    if low > high:
-        return -quadrature(node.func(node.function, (variable, *node.limits[0][:0:-1])), values)
-    # Break the range at the kinks, and around the peak, which a coarse scan finds.
-    centres = [0, *(float(place) for place in [*breaks(body, variable), *values.values()])]
-    scan = [s * 10 ** (k / 8) for k in range(-24, 41) for s in (1, -1)]
-    inside = [mpmath.mpf(place) for place in centres + scan if low < place < high] or [
-        (low + high) / 2
-    ]
-    peak = max(inside, key=lambda place: abs(function(place)) * (place - low if low == 0 else 1))
-    marks = [*map(float, breaks(body, variable)), peak]
-    edges = sorted({low, high, *(place for place in marks if low < place < high)})
-    return sum(_adaptive(function, a, b, 8) for a, b in zip(edges, edges[1:], strict=False))
+    variable, *ends = node.limits[0]
+    body = put_in(node.function, {name: v for name, v in values.items() if name != variable})
+    low, high = (mpmath.mpf(float(put_in(end, values))) for end in ends)
+    side, (low, high) = (
+        (1, (low, high)) if low <= high or isinstance(node, sp.Sum) else (-1, (high, low))
+    )
+    value, error = mpmath.mpf(0), 0.0
+    for part in _components(body, variable):
+        term = sp.lambdify(variable, part, [{"exp": _bounded_exp}, "mpmath"], docstring_limit=0)
+        if isinstance(node, sp.Sum):
+            found = _series(term, low, high)
+        else:
+            found = _integral(term, low, high, _landmarks(part, variable))
+        value, error = value + found.value, error + found.error
+    return Estimate(side * value, error)
 
 
-def _adaptive(function: Callable[..., mpmath.mpf], a: float, b: float, depth: int) -> mpmath.mpf:
-    value, error = mpmath.quad(function, [a, b], error=True, maxdegree=4)
-    if error < TOLERANCE / 100 or not depth or not mpmath.isfinite(value):
-        return value
+def _components(body: Expr, variable: sp.Symbol) -> Sequence[Expr]:
+    """The terms of a mixture, each of which has a peak of its own. A difference stays whole."""
+    sums = [factor for factor in Mul.make_args(body) if factor.is_Add and factor.has(variable)]
+    peaked = sp.exp, sp.Pow, sp.Piecewise
+    for mixture in sums:
+        if all(
+            term.has(*peaked)
+            and not term.could_extract_minus_sign()
+            and not term.is_polynomial(variable)
+            for term in mixture.args
+        ):
+            return [
+                part
+                for term in mixture.args
+                for part in _components(body / mixture * term, variable)
+            ]
+    return [body]
+
+
+def _landmarks(body: Expr, variable: sp.Symbol) -> list[Any]:
+    """The kinks, and where a sum that is linear in the variable, or in its log, is zero."""
+    found = [place for place in breaks(body, variable) if place.is_real]
+    for node in walk(body):
+        for inner, undo in (variable, sp.Id), (sp.log(variable), sp.exp):
+            if not node.is_Add or not (slope := node.coeff(inner)).is_number or slope == 0:
+                continue
+            if (place := (inner - node / slope).expand()).is_number:
+                found.append(undo(place))
+    return [mpmath.mpf(place.n(30)) for place in dict.fromkeys(found) if place.is_real]
+
+
+def _size(term: Term, x: Any) -> Any:
+    try:
+        return abs(term(x))
+    except (ZeroDivisionError, ValueError):
+        return mpmath.mpf(0)
+
+
+def _integral(term: Term, low: Any, high: Any, landmarks: list[Any]) -> Estimate:
+    marks = sorted({low, high, *(x for x in landmarks if low < x < high)})
+    if marks == [-mpmath.inf, mpmath.inf]:
+        marks.insert(1, mpmath.mpf(0))
+    edges = set(marks)
+    for start, end in pairwise(marks):
+        for anchor, side in (start, 1), (end, -1):
+            if mpmath.isfinite(anchor):
+                edges.update(_around_peak(term, anchor, side, min(0.75 * (end - start), 1e12)))
+    value, error, waiting = mpmath.mpf(0), 0.0, [(a, b, 8) for a, b in pairwise(sorted(edges))]
+    for _ in range(_MAX_PIECES):
+        if not waiting:
+            return Estimate(value, error)
+        a, b, depth = waiting.pop()
+        part, doubt = mpmath.quad(term, [a, b], error=True, maxdegree=4)
+        # mpmath's own estimate is hopeful, so it must be far below what is needed.
+        if doubt < TOLERANCE / 10**5 or not depth or not mpmath.isfinite(part):
+            value, error = value + part, error + float(doubt)
+        else:
+            waiting += [(a, _middle(a, b), depth - 1), (_middle(a, b), b, depth - 1)]
+    return Estimate(value, math.inf)
+
+
+def _middle(a: Any, b: Any) -> Any:
     if a == -mpmath.inf:
-        middle = b - 4 - 3 * abs(b)
-    else:
-        middle = a + 4 + 3 * abs(a) if b == mpmath.inf else (a + b) / 2
-    return _adaptive(function, a, middle, depth - 1) + _adaptive(function, middle, b, depth - 1)
+        return b - 4 - 3 * abs(b)
+    return a + 4 + 3 * abs(a) if b == mpmath.inf else (a + b) / 2
 
 
-def _series(term: Callable[..., mpmath.mpf], low: mpmath.mpf, high: mpmath.mpf) -> mpmath.mpf:
+def _around_peak(term: Term, anchor: Any, side: int, reach: Any) -> list[Any]:
+    """Where the mass lies on a logarithmic scale of distance: its top, and where it has fallen."""
+
+    def mass(exponent: float) -> Any:
+        distance = mpmath.mpf(2.0**exponent)
+        return _size(term, anchor + side * distance) * distance if distance < reach else -1
+
+    top: float = max(range(-30, 41, 3), key=mass)
+    step, height = 1.5, mass(top)
+    while step > 1e-6:  # climb, until the step is within the peak's width
+        (best, place), (worst, _) = sorted(
+            ((mass(x), x) for x in (top - step, top + step)), reverse=True
+        )
+        if best > height:
+            top, height = place, best
+        elif worst > height / 50:
+            break
+        step /= 2
+    spread = (top,) if step > 0.3 else (top - 8 * step, top, top + 8 * step)
+    return [anchor + side * mpmath.mpf(2.0**x) for x in spread if 2.0**x < reach]
+
+
+def _series(term: Term, low: Any, high: Any) -> Estimate:
     if low == -mpmath.inf:
         middle = min(high, 0)
-        return _series(lambda k: term(-k), -middle, mpmath.inf) + _series(term, middle + 1, high)
-    total, count = mpmath.mpf(0), mpmath.mpf(0)
-    while low + count <= high and count < 100 * _TERMS:
-        last = term(low + count)
-        total, count = total + last, count + 1
-        if count % 50 == 0 and (abs(last) < abs(total) * 1e-16 or abs(total) > 1e6 / TOLERANCE):
-            return total  # it has converged, or it is far past any mass or moment
-        if count == _TERMS and high == mpmath.inf and term(low + count) * last < 0:
-            return total + mpmath.nsum(term, [low + count, high], method="alternating")
-        if count >= _TERMS and high == mpmath.inf and 0.9 < abs(term(low + count) / last) < 1:
-            # A slow tail is as good as its integral, by the midpoint rule.
-            start = mpmath.log(low + count - 0.5)
-            with mpmath.workdps(45):
-                tail = mpmath.quad(
-                    lambda t: term(mpmath.exp(t)) * mpmath.exp(t),
-                    [start, start + 3, start + 60],
-                    maxdegree=5,
-                )
-            return total + tail + (term(low + count) - last) / 24
-    return total
+        parts = _series(lambda k: term(-k), -middle, mpmath.inf), _series(term, middle + 1, high)
+        return Estimate(*map(sum, zip(*parts, strict=True)))
+    ladder = (low + int(1.5**k) for k in range(40))
+    peak = max((k for k in ladder if k <= high), key=partial(_size, term), default=low)
+    total, last = mpmath.mpf(0), mpmath.mpf(0)
+    for count in range(_MAX_TERMS):
+        if (k := low + count) > high:
+            return Estimate(total, 0.0)
+        before, last = last, term(k)
+        total += last
+        if k < 1.5 * peak or count < 30:
+            continue
+        if abs(before) + abs(last) <= abs(total) * 1e-18:
+            return Estimate(total, 0.0)
+        if count >= _TERMS and high == mpmath.inf and abs(last) < abs(before):
+            if before * last < 0:
+                return Estimate(total + mpmath.nsum(term, [k + 1, high], method="alternating"), 0.0)
+            if abs(last / before) > 0.9:
+                return _with_slow_tail(term, k + 1, total, last)
+    return Estimate(total, math.inf)
+
+
+def _with_slow_tail(term: Term, first: Any, total: Any, last: Any) -> Estimate:
+    """A slow tail is as good as its integral, by the midpoint rule."""
+    start = mpmath.log(first - 0.5)
+    with mpmath.workdps(45):
+        ends = [start, start + 3, start + 60]
+        tail, error = mpmath.quad(
+            lambda t: term(mpmath.exp(t)) * mpmath.exp(t), ends, maxdegree=5, error=True
+        )
+        beyond = abs(term(mpmath.exp(ends[-1]))) * mpmath.exp(ends[-1])
+    return Estimate(total + tail + (term(first) - last) / 24, float(error + 100 * beyond))

@@ -12,6 +12,7 @@ from ...expressions import NEGATIVE, POSITIVE, OutOfScope, walk
 from ..judge import Premises
 from .convergence import Region
 from .kinks import breaks
+from .series import power_series
 
 _DISTANCE = sp.Dummy("distance", positive=True)
 
@@ -61,6 +62,20 @@ def _gamma(power: Expr, exponent: Expr, x: sp.Symbol, premises: Premises) -> Exp
     return sp.exp(constant) * sp.gamma(s) / (abs(q) * (-lead) ** s)
 
 
+def _beta(term: Expr, x: sp.Symbol, premises: Premises) -> Expr | None:
+    """∫ x**(a − 1)·(1 − x)**(b − 1) from 0 to 1 is Γ(a)·Γ(b) / Γ(a + b), for a, b > 0."""
+    constant, varying = term.as_independent(x, as_Add=False)
+    shapes = {x: S.One, 1 - x: S.One}
+    for base, exponent in (factor.as_base_exp() for factor in Mul.make_args(varying)):
+        if base not in shapes or exponent.has(x):
+            return None
+        shapes[base] += exponent
+    a, b = shapes.values()
+    if not (premises.holds(a, POSITIVE) and premises.holds(b, POSITIVE)):
+        return None
+    return constant * sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b)
+
+
 def _by_form(
     form: Callable[..., Expr | None], term: Expr, x: sp.Symbol, premises: Premises
 ) -> Expr | None:
@@ -75,6 +90,9 @@ def _by_form(
 def _over_half_line(term: Expr, x: sp.Symbol, start: Expr, side: int, premises: Premises) -> Expr:
     shifted = term.subs(x, start + side * _DISTANCE)
     known = _by_form(_gamma, shifted, _DISTANCE, premises)
+    if known is None and shifted.has(sp.log(_DISTANCE)):  # as the log-normal density does
+        u = sp.Dummy("u", real=True)
+        known = _by_form(_gaussian, shifted.subs(_DISTANCE, sp.exp(u)) * sp.exp(u), u, premises)
     return _from_zero(shifted) if known is None else known
 
 
@@ -93,6 +111,8 @@ def integral_value(term: Expr, region: Region, premises: Premises) -> Expr:
             centre = sp.expand(Add(*places) / len(places))
             halves = (_over_half_line(term, x, centre, side, premises) for side in (1, -1))
             return _where_valid(Add(*halves), premises)
+    if (low, high) == (0, 1) and (value := _beta(term, x, premises)) is not None:
+        return value
     if high is sp.oo and not low.is_infinite:
         return _where_valid(_over_half_line(term, x, low, 1, premises), premises)
     return _where_valid(sp.integrate(term, (x, low, high)), premises)
@@ -107,6 +127,8 @@ def _centres(term: Expr, x: sp.Symbol) -> list[Expr]:
 
 def series_value(term: Expr, region: Region, premises: Premises) -> Expr:
     # SymPy knows a power series only if exp(c·y) is written as rate**y.
+    if (known := power_series(term, region, premises)) is not None:
+        return known
     k = region.variable
     growths = [e for e in term.atoms(sp.exp) if e.has(k) and not (e.exp / k).has(k)]
     rates = {growth: sp.Dummy(positive=True) for growth in growths}

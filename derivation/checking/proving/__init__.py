@@ -1,8 +1,8 @@
 """The half of the checker that proves. Everything that must be trusted is in this folder."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import product
+from dataclasses import replace
+from functools import partial
 
 import sympy as sp
 from sympy import Basic, Expr, S
@@ -10,18 +10,24 @@ from sympy import Basic, Expr, S
 from ...expressions import (
     NONNEGATIVE,
     ONE_BY_ONE,
+    VARIABLES,
     ZERO,
+    Chance,
     Comparison,
-    InputError,
+    Contradiction,
+    Distributed,
+    Expectation,
     OutOfScope,
+    is_matrix,
     ranges,
     raw,
     shape,
     walk,
 )
-from .algebra import Form, nested_atoms
+from .algebra import SYMBOL, Form, indices, nested_atoms
 from .functions import record
-from .matrices import IDENTITY, Matrix, combine
+from .matrices import Matrix, combine
+from .moments import Law
 from .powers import ABS
 from .reading import Reader, places
 from .scope import Scope
@@ -30,12 +36,24 @@ from .spelling import Speller
 from .tactics import prove
 from .trees import add, condition_on, minus
 
+_CERTAIN = Chance()
+
 
 class Attempt:
     """One attempt to prove `claim` from `hypotheses`. Making it computes the normal form."""
 
-    def __init__(self, claim: Comparison, hypotheses: tuple[Comparison, ...]) -> None:
-        self.claim, self.reader = claim, Reader(Scope())
+    def __init__(
+        self, claim: Comparison, hypotheses: tuple[Comparison, ...], chance: Chance = _CERTAIN
+    ) -> None:
+        scope = Scope()
+        scope.ledger.chance = chance
+        outcome = (
+            scope.atom(SYMBOL, head=sp.Dummy("omega"), integer=True) if chance.random else S.Zero
+        )
+        self.claim, self.reader = claim, Reader(scope, outcome=outcome)
+        for head, law in chance.laws.items():
+            if not is_matrix(head):
+                scope.ledger.laws[head] = Law(law.law, partial(self._parameters, law))
         for hypothesis in sorted(hypotheses, key=_reading_order):
             self._assume(hypothesis)
         sizes = [shape(side) or ONE_BY_ONE for side in (claim.left, claim.right)]
@@ -66,17 +84,17 @@ class Attempt:
         reader, claim = self.reader, self.claim
         if claim.signs != ZERO and reader.signs(_unshared(claim)) <= claim.signs:
             return self._ready()
-        if any(not words for words in self._without_outer_inverses()) and claim.signs == ZERO:
+        if claim.signs == ZERO and not all(reader.matrices.without_outer_inverses(self.words)):
             return True
         return all(prove(reader.scope, form, claim.signs) for form in self.differences)
 
     def leftover(self) -> Expr | None:
-        spell = Speller(self.claim.left, self.claim.right)
+        spell = Speller(self.reader.scope.ledger.chance.random, self.claim.left, self.claim.right)
         return next((spell(form) for form in self.differences if form != 0), None)
 
     def helpful_conditions(self) -> tuple[Basic, ...]:
         """Conditions that might be all that is missing."""
-        spell = Speller(self.claim.left, self.claim.right)
+        spell = Speller(self.reader.scope.ledger.chance.random, self.claim.left, self.claim.right)
         moduli = [
             a.parts[0] for form in self.differences for a in nested_atoms(form) if a.family is ABS
         ]
@@ -86,16 +104,16 @@ class Attempt:
     def _ready(self) -> bool:
         return self.same_shape and not self.reader.unmet
 
+    def _parameters(self, law: Distributed, *subscripts: Form) -> list[Form]:
+        own = law.args[0].indices if law.args[0].is_Indexed else ()
+        if len(own) != len(subscripts) or not all(isinstance(index, VARIABLES) for index in own):
+            raise OutOfScope("a distribution must be declared for a whole array, as that of X[i]")
+        reader = replace(self.reader, bound=dict(zip(own, subscripts, strict=True)))
+        return list(map(reader.form, law.parameters))
+
     def _entries(self, words: Matrix) -> list[Form]:
         algebra = self.reader.matrices
         return [algebra.entry(words, *place) for place in places(algebra.scope, *self.size)]
-
-    def _without_outer_inverses(self) -> Iterator[Matrix]:
-        """If A and B are invertible, A·M·B = 0 only for M = 0."""
-        ends = (dict.fromkeys(word[end] for word in self.words if word) for end in (0, -1))
-        lefts, rights = ([IDENTITY, *(x.undone for x in end if x.inverts)] for end in ends)
-        for left, right in product(lefts, rights) if self.words else ():
-            yield self.reader.matrices.times(left, self.words, right)
 
     @staticmethod
     def _difference(reader: Reader, sides: Comparison) -> Matrix:
@@ -105,24 +123,35 @@ class Attempt:
     def _assume(self, hypothesis: Comparison) -> None:
         reader, left = self.reader, hypothesis.left
         general = {symbol: reader.scope.fresh_index() for symbol in hypothesis.for_all}
+        # A condition on a random variable holds at every outcome.
+        outcomes = (
+            [reader.scope.fresh_index()]
+            if reader.scope.ledger.chance.varies(left, hypothesis.right)
+            else []
+        )
+        local = replace(reader, bound=general, unmet=[], outcome=(*outcomes, reader.outcome)[0])
         nodes = list(walk(left, hypothesis.right))
         if (wider := any(map(_is_wider, nodes))) or ranges(left, hypothesis.right):
-            trial = Reader(reader.scope.child(), general, [], [*reader.equations], reader.symmetric)
+            trial = replace(local.knowing(reader.scope.child()), unmet=[], unneeded=[])
             self._difference(trial, hypothesis)
             if trial.unmet if wider else trial.unneeded:
                 return  # leaving a hypothesis unused is always sound
         # Elsewhere, a hypothesis that holds is defined, so its side conditions hold too.
-        local = Reader(reader.scope, general, [], reader.equations, reader.symmetric)
         size = shape(left)
         if size and hypothesis.signs == ZERO and not general:
             if isinstance(left, sp.MatrixSymbol) and hypothesis.right == raw(sp.Transpose, left):
                 reader.symmetric.add(left)
-            local.matrices.declare_zero(self._difference(local, hypothesis))
+            difference = self._difference(local, hypothesis)
+            if not indices(*difference.values()):
+                for zero in reversed(list(local.matrices.without_outer_inverses(difference))):
+                    local.matrices.declare_zero(zero)
+        if hypothesis.definite and not general and not outcomes:
+            reader.definite[frozenset(local.matrix(left.arg).items())] = hypothesis.signs
         if size in (None, ONE_BY_ONE):
             form = local.form(minus(left, hypothesis.right))
-            scope = assume(reader.scope, form, hypothesis.signs, tuple(general.values()))
+            scope = assume(reader.scope, form, hypothesis.signs, (*general.values(), *outcomes))
             if scope is None:
-                raise InputError(
+                raise Contradiction(
                     f"The condition {hypothesis.relation()} contradicts the other conditions or "
                     "its symbols' assumptions, so it would prove anything. Remove or correct it."
                 )
@@ -144,7 +173,7 @@ def _is_wider(node: Basic) -> bool:
     return record(node).wider or isinstance(node, sp.Derivative)
 
 
-def _reading_order(hypothesis: Comparison) -> tuple[list[bool], bool]:
+def _reading_order(hypothesis: Comparison) -> tuple[list[bool], bool, int]:
     """Simple hypotheses come first, since reading the others may need them."""
     nodes = list(walk(hypothesis.left, hypothesis.right))
     kinds = sp.Inverse, sp.Determinant, sp.Sum | sp.Product
@@ -152,4 +181,5 @@ def _reading_order(hypothesis: Comparison) -> tuple[list[bool], bool]:
         any(map(_is_wider, nodes)),
         *(any(isinstance(n, kind) for n in nodes) for kind in kinds),
     ]
-    return late, not isinstance(hypothesis.right, sp.Transpose)
+    moments = sum(isinstance(node, Expectation) for node in nodes)
+    return late, not isinstance(hypothesis.right, sp.Transpose), moments

@@ -11,9 +11,9 @@ from itertools import count
 from math import comb, lcm
 from typing import Any, TypeAlias
 
-from sympy import QQ, Add, Dummy, Expr, Mul, Poly, Rational, S
+from sympy import QQ, Add, Basic, Dummy, Expr, Mul, Poly, Rational, S
 
-from ...expressions import ANY, MAX_BITS, NONZERO, OutOfScope, Signs, TooLarge
+from ...expressions import ANY, MAX_BITS, NONZERO, Chance, OutOfScope, Signs, TooLarge
 
 MAX_TERMS = 2_000
 MAX_WORK = 40_000
@@ -160,6 +160,9 @@ class Ledger:
     factored: dict[Form, tuple[Rational, Factors]] = field(default_factory=dict)
     # Forms whose being non-negative would have let a rule fire.
     missed_signs: list[Form] = field(default_factory=list)
+    chance: Chance = Chance()
+    # By each variable's head, its declared distribution.
+    laws: dict[Basic, Any] = field(default_factory=dict)
     work: int = 0
 
 

@@ -5,6 +5,8 @@ from sympy import Expr, MatrixExpr, S
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ...expressions import (
+    Expectation,
+    MatrixSample,
     OutOfScope,
     TooLarge,
     as_matrix,
@@ -93,7 +95,16 @@ def _slope(expr: Expr, by: Expr) -> Expr:
             [_product([*args[:k], s, *args[k + 1 :]], size) for k, s in slopes if s != 0], size
         )
     if isinstance(expr, sp.Sum):
-        return raw(sp.Sum, _slope(args[0], by), args[1])
+        inner = _slope(args[0], by)
+        return inner if size and inner is S.Zero else raw(sp.Sum, inner, args[1])
+    if isinstance(expr, Expectation):  # the order of the two may be swapped for a polynomial
+        rough = (
+            n
+            for n in walk(args[0])
+            if n.is_Function or (n.is_Pow and not (n.exp.is_Integer and n.exp > 0))
+        )
+        if not any(_moves(node, by) for node in rough):
+            return S.Zero if (inner := _slope(args[0], by)) is S.Zero else Expectation(inner)
     if isinstance(expr, sp.Product):
         return mul(expr, raw(sp.Sum, over(_slope(args[0], by), args[0]), args[1]))
     if isinstance(split := _as_cases(expr), Cases):
@@ -153,6 +164,8 @@ def _slope_by_cases(expr: Cases, by: Expr) -> Expr:
 def _matrix_slope(expr: Expr, by: Expr) -> Expr:
     if isinstance(expr, sp.MatrixSymbol):
         return Unit(*expr.shape, by.i, by.j)
+    if isinstance(expr, MatrixSample | Expectation):
+        raise OutOfScope(f"there is no rule for the derivative of {expr}")
     if isinstance(expr, sp.ImmutableMatrix):
         return expr.applyfunc(lambda entry: sp.Derivative(entry, by))
     matrix = as_matrix(expr.args[0])

@@ -3,15 +3,16 @@
 Words settle transposes and inverses. What they leave is compared entry by entry, as sums.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import product
 
 import sympy as sp
-from sympy import Add, Expr, S
+from sympy import Add, Basic, Expr, S
 
 from ...expressions import ANY, NONNEGATIVE, POSITIVE, OutOfScope
-from .algebra import Family, Form, indices
+from .algebra import Family, Form, indices, order
 from .cases import delta
 from .powers import power
 from .scope import Scope
@@ -32,6 +33,10 @@ class Letter:
     inverts: "Matrix | None" = field(default=None, compare=False)
     # For messages: the matrix whose inverse or determinant this is.
     label: str = field(default="", compare=False)
+    # For a random matrix, its symbol. For one of a family, its subscripts.
+    random: Basic | None = None
+    subscripts: tuple[Form, ...] = ()
+    semidefinite: bool = field(default=False, compare=False)
 
     @property
     def T(self) -> "Letter":
@@ -56,8 +61,8 @@ Matrix = dict[Word, Form]
 IDENTITY: Matrix = {(): S.One}
 
 
-def _word_order(word: Word) -> tuple[int, list[tuple[str, bool]]]:
-    return len(word), [(letter.name, letter.transposed) for letter in word]
+def _word_order(word: Word) -> tuple[int, list[tuple[str, bool, str]]]:
+    return len(word), [(x.name, x.transposed, str(x.subscripts)) for x in word]
 
 
 def _name(word: Word) -> str:
@@ -93,11 +98,20 @@ class Matrices:
 
     scope: Scope
     equations: list[tuple[Word, Matrix]]
+    outcome: Form = S.Zero
+
+    def without_outer_inverses(self, matrix: Matrix) -> Iterator[Matrix]:
+        """If A and B are invertible, A·M·B = 0 only for M = 0."""
+        ends = (dict.fromkeys(word[end] for word in matrix if word) for end in (0, -1))
+        lefts, rights = ([IDENTITY, *(x.undone for x in end if x.inverts)] for end in ends)
+        for left, right in product(lefts, rights) if matrix else ():
+            yield self.times(left, matrix, right)
 
     def declare_zero(self, matrix: Matrix) -> None:
         for side in matrix, transpose(matrix):
             if side := self.reduce(side):
-                word = max(side, key=_word_order)
+                moments = [w for w in side if len(w) == 1 and w[0].identity == "covariance"]
+                word = max(moments or side, key=_word_order)
                 if word and 0 not in signs(self.scope, side[word]):
                     scale = -self.scope.power(side.pop(word), -1)
                     self.equations.append((word, self.scaled(side, scale)))
@@ -126,8 +140,10 @@ class Matrices:
 
     def _oriented(self, matrix: Matrix) -> tuple[Matrix, bool, Hashable]:
         """One choice between a matrix and its transpose, whether they are equal, and its key."""
-        if indices(*matrix.values()) or not all(x.name for word in matrix for x in word):
-            raise OutOfScope("an inverse or a determinant may not depend on an index")
+        letters = [letter for word in matrix for letter in word]
+        varying = any(not x.name or x.random is not None or indices(*x.subscripts) for x in letters)
+        if varying or indices(*matrix.values()):
+            raise OutOfScope("an inverse or a determinant may not depend on an index or on chance")
         other = self.reduce(transpose(matrix))
         first = min(
             matrix, other, key=lambda m: sorted((_word_order(w), str(c)) for w, c in m.items())
@@ -245,4 +261,10 @@ class Matrices:
             letter, row, column = letter.T, column, row
         if letter.formula:
             return letter.formula(row, column)
-        return scope.entry(letter, letter.symmetric, row, column)
+        place = sorted((row, column), key=order) if letter.symmetric else (row, column)
+        outcome = () if letter.random is None else (self.outcome,)
+        if letter.symmetric and letter.random is None and not letter.subscripts:
+            return scope.entry(letter, True, row, column)
+        return scope.entry(
+            replace(letter, subscripts=()), False, *letter.subscripts, *place, *outcome
+        )

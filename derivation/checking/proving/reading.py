@@ -1,5 +1,6 @@
 """Read a SymPy expression into its normal form, demanding on the way that it is defined."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import pairwise, product
@@ -17,12 +18,20 @@ from ...expressions import (
     POSITIVE,
     VARIABLES,
     ZERO,
+    Expectation,
+    MatrixSample,
     OutOfScope,
     Signs,
+    SquaredNorm,
     declared_signs,
     fitted,
+    head_of,
+    is_matrix,
+    is_member,
+    multiply,
     raw,
     shape,
+    unknowns,
     walk,
 )
 from . import gammas, powers, products, sums
@@ -31,6 +40,8 @@ from .cases import cases, delta
 from .derivatives import Joint, Unit, derivative
 from .functions import define, record
 from .matrices import IDENTITY, Letter, Matrices, Matrix, Word, combine, transpose
+from .moments import expectation
+from .random_matrices import mean_of_matrix
 from .scope import Scope
 from .signs import learn, of_power, of_product, of_repeated_product, of_repeated_sum, of_sum, signs
 from .tactics import prove
@@ -48,6 +59,10 @@ class Reader:
     symmetric: set[Expr] = field(default_factory=set)
     # Those unmet conditions that may fail though the expression has a value, as in an empty sum.
     unneeded: list[Basic] = field(default_factory=list)
+    # At which outcome a random variable is read.
+    outcome: Form = S.Zero
+    # The matrices that are known to be positive definite, or semidefinite.
+    definite: dict[Hashable, Signs] = field(default_factory=dict)
     forms: dict[Expr, Form] = field(default_factory=dict, init=False)
 
     def binding(self, symbol: Basic, value: Form) -> "Reader":
@@ -97,6 +112,8 @@ class Reader:
                 return powers.magnitude(scope, self.form(args[0]))
             case sp.Sum() | sp.Product():
                 return self._over_range(expr)
+            case Expectation():
+                return self._expectation(args[0])
             case Cases():
                 test = self.form(args[0])
                 return cases(scope, test, args[1:], lambda s, x: self.knowing(s).form(x))
@@ -123,10 +140,45 @@ class Reader:
         if expr.is_real is False or not expr.is_commutative:
             raise OutOfScope(f"the symbol {expr} is not a real number")
         traits: dict[str, Any] = {"signs": declared_signs(expr), "integer": bool(expr.is_integer)}
+        if head_of(expr) in self.scope.ledger.chance.random:
+            law = self.scope.ledger.chance.laws.get(head_of(expr))
+            if law and law.law != "Normal":
+                traits = {
+                    "signs": POSITIVE if law.law == "Exp" else NONNEGATIVE,
+                    "integer": law.law != "Exp",
+                }
+            places = map(self.form, expr.indices if expr.is_Indexed else ())
+            return self.scope.entry(head_of(expr), False, *places, self.outcome, **traits)
         if isinstance(expr, VARIABLES):
             return self.scope.value(self.scope.atom(SYMBOL, head=expr, **traits))
         head, parts = (expr.base, expr.indices) if expr.is_Indexed else (expr.func, expr.args)
         return self.scope.entry(head, False, *map(self.form, parts), **traits)
+
+    def _expectation(self, operand: Expr) -> Form:
+        if isinstance(operand := define(operand), sp.Trace) and is_matrix(operand.arg):
+            return self.form(raw(sp.Trace, Expectation(operand.arg)))
+        if not any(map(is_matrix, unknowns(operand))) or not self._is_matrix_algebra(operand):
+            return expectation(self.scope, lambda o: replace(self, outcome=o).form(operand))
+        mean = mean_of_matrix(self.matrices, lambda o: replace(self, outcome=o)._words(operand))
+        return self.matrices.entry(mean, S.Zero, S.Zero)
+
+    def _is_matrix_algebra(self, expr: Expr) -> bool:
+        """Whether a number is a sum of constant multiples of 1×1 products."""
+        expr, varies = define(expr), self.scope.ledger.chance.varies
+        if not varies(expr) or shape(expr) or isinstance(expr, sp.Trace):
+            return not isinstance(expr, sp.Trace) or not is_matrix(expr.arg) or not varies(expr)
+        linear = expr.is_Add or (expr.is_Mul and sum(map(varies, expr.args)) == 1)
+        return linear and all(map(self._is_matrix_algebra, expr.args))
+
+    def _words(self, expr: Expr) -> Matrix:
+        """A number that `_is_matrix_algebra`, with its random products left as words."""
+        expr = define(expr)
+        if not self.scope.ledger.chance.varies(expr):
+            return combine([{(): self.form(expr)}])
+        if shape(expr) or isinstance(expr, sp.Trace):
+            return self.matrix(expr.arg if isinstance(expr, sp.Trace) else expr)
+        parts = list(map(self._words, expr.args))
+        return combine(parts) if expr.is_Add else self.matrices.times(*parts)
 
     def _power(self, base: Expr, exponent: Expr) -> Form:
         """A power is real if base > 0; at 0 it needs exponent ≥ 0, and below 0 a whole exponent."""
@@ -170,7 +222,8 @@ class Reader:
         if isinstance(expr, sp.Abs):
             return frozenset(map(abs, self.signs(args[0])))
         if shape(expr) or isinstance(expr, sp.Trace):
-            found = self._gram_signs(args[0] if isinstance(expr, sp.Trace) else expr)
+            product = args[0] if isinstance(expr, sp.Trace) else expr
+            found = self._gram_signs(product) & self._signs_of_words(product)
         elif isinstance(expr, sp.Mul):
             found = of_product(map(self.signs, args))
         elif isinstance(expr, sp.Add):
@@ -181,6 +234,10 @@ class Reader:
                 found = of_power(base, args[1])
             elif base <= NONNEGATIVE:
                 found = base | POSITIVE
+        elif isinstance(expr, Expectation):
+            found = of_sum(
+                [replace(self, outcome=scope.fresh_index(), unmet=[]).signs(args[0])] * 2
+            )
         elif isinstance(expr, sp.Sum | sp.Product):
             low, high = self._range(args[1])
             inner = replace(self.binding(args[1][0], scope.fresh_index(low, high)), unmet=[])
@@ -189,7 +246,7 @@ class Reader:
                 found = of_repeated_sum(body, signs(scope, high - low + 1))
             else:
                 found = of_repeated_product(body)
-        if isinstance(expr, sp.Add | sp.Sum | sp.Trace | sp.MatMul) and found != ANY:
+        if isinstance(expr, sp.Add | sp.Sum | sp.Trace | sp.MatMul | Expectation) and found != ANY:
             learn(scope, self.form(expr), found)
         return found if len(found) == 1 else found & signs(scope, self.form(expr)) or ANY
 
@@ -197,13 +254,46 @@ class Reader:
         """tr(c·AᵀA) is c times the sum of the squares of A's entries. A 1×1 is its own trace."""
         parts = _factors(product)
         factors = [self.matrix(part) for part in parts if shape(part)]
-        if not factors or len(factors) % 2 or factors != list(map(transpose, reversed(factors))):
+        if not factors or factors != list(map(transpose, reversed(factors))):
             return ANY
-        return of_product([NONNEGATIVE, *(self.signs(part) for part in parts if not shape(part))])
+        half, middle = len(factors) // 2, NONNEGATIVE
+        if len(factors) % 2:
+            middle = self._definiteness(factors[half])
+        if middle == POSITIVE and half:  # uᵀAu is 0 only for u = 0
+            column = multiply(*list(filter(shape, parts))[half + 1 :])
+            middle = self.signs(SquaredNorm(column)) & NONNEGATIVE or NONNEGATIVE
+        return of_product([middle, *(self.signs(part) for part in parts if not shape(part))])
+
+    def _definiteness(self, matrix: Matrix) -> Signs:
+        """The signs of zᵀ·matrix·z for z ≠ 0, from those of its words."""
+        if (key := frozenset(matrix.items())) in self.definite:
+            return self.definite[key]
+        return of_sum(
+            of_product([signs(self.scope, scalar), self._of_word(word)])
+            for word, scalar in matrix.items()
+        )
+
+    def _of_word(self, word: Word) -> Signs:
+        if not word:
+            return POSITIVE
+        if transpose({word: S.One}) != {word: S.One}:
+            return ANY
+        if (known := self.definite.get(frozenset([(word, S.One)]))) is not None:
+            return known
+        middle = word[len(word) // 2]
+        if len(word) == 1 and middle.inverts:  # it has an inverse, so it is not only semidefinite
+            return POSITIVE if self._definiteness(middle.inverts) <= NONNEGATIVE else ANY
+        if len(word) == 1:
+            return NONNEGATIVE if middle.semidefinite else ANY
+        return NONNEGATIVE if len(word) % 2 == 0 or self._of_word((middle,)) <= NONNEGATIVE else ANY
+
+    def _signs_of_words(self, product: Expr) -> Signs:
+        """A trace is a sum of terms zᵀAz."""
+        return self._definiteness(self.matrix(product)) if shape(product) else ANY
 
     @property
     def matrices(self) -> Matrices:
-        return Matrices(self.scope, self.equations)
+        return Matrices(self.scope, self.equations, self.outcome)
 
     def _fit(self, count: Expr, other: Expr) -> None:
         """SymPy lets matrices of different symbolic sizes be added and multiplied."""
@@ -234,8 +324,20 @@ class Reader:
             return combine([{(): self.form(expr)}])
         rows, columns = (self.form(S(count)) for count in size)
         match expr:
-            case sp.MatrixSymbol():
-                letter = Letter(expr.name, rows, columns, symmetric=expr in self.symmetric)
+            case Expectation():
+                return mean_of_matrix(
+                    algebra, lambda o: replace(self, outcome=o).matrix(expr.args[0])
+                )
+            case sp.MatrixSymbol() | MatrixSample():
+                head, random = head_of(expr), self.scope.ledger.chance.random
+                letter = Letter(
+                    head.name,
+                    rows,
+                    columns,
+                    symmetric=expr in self.symmetric,
+                    random=head if head in random else None,
+                    subscripts=tuple(map(self.form, expr.args[1:])) if is_member(expr) else (),
+                )
                 return algebra.reduce({(letter,): S.One})
             case sp.Identity():
                 return IDENTITY
@@ -266,12 +368,14 @@ class Reader:
                 return algebra.times(*[base] * abs(expr.exp))
             case sp.Derivative() if not any(shape(v) for v, _ in expr.variable_count):
                 return self.matrix(derivative(expr))
+        if self.scope.ledger.chance.varies(expr):
+            raise OutOfScope(f"there is no rule for the random matrix {expr}")
         formula = cache(partial(self._known_entry, expr))
         if not isinstance(expr, Unit):  # demand now what its entries need, in case it cancels
             for place in places(self.scope, rows, columns):
                 formula(*place)
         bound = [(symbol, value) for symbol, value in self.bound.items() if symbol in walk(expr)]
-        name, symmetric = "" if bound else str(expr), isinstance(expr, sp.DiagMatrix)
+        name, symmetric = "" if bound else str(expr), _is_plainly_symmetric(expr)
         letter = Letter(name, rows, columns, (expr, *bound), symmetric=symmetric, formula=formula)
         return {(letter,): S.One}
 
@@ -281,6 +385,14 @@ class Reader:
             case Unit():
                 r, c = map(self.form, expr.args[2:])
                 return scope.times(delta(scope, row - r), delta(scope, column - c))
+            case sp.Sum():
+                index, (low, high) = expr.args[1][0], self._range(expr.args[1])
+
+                def term(value: Form) -> Form:
+                    inner = self.binding(index, value)
+                    return inner.matrices.entry(inner.matrix(expr.args[0]), row, column)
+
+                return sums.total(scope, low, high, term)
             case sp.OneMatrix():
                 return S.One
             case sp.ImmutableMatrix() if row.is_Integer and column.is_Integer:
@@ -296,6 +408,14 @@ class Reader:
                 r, c = sp.Dummy(integer=True), sp.Dummy(integer=True)
                 return self.binding(r, row).binding(c, column).form(derivative(expr, r, c))
         raise OutOfScope(f"there is no rule for {expr}")
+
+
+def _is_plainly_symmetric(expr: Expr) -> bool:
+    """A diagonal matrix, or a sum of multiples of u·uᵀ."""
+    if not isinstance(expr, sp.Sum):
+        return isinstance(expr, sp.DiagMatrix)
+    factors = list(filter(shape, _factors(expr.args[0])))
+    return len(factors) == 2 and raw(sp.Transpose, factors[0]) == factors[1]
 
 
 def _factors(product: Expr) -> list[Expr]:

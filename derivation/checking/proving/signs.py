@@ -174,6 +174,10 @@ def _assume(scope: Scope, form: Form, wanted: Signs, for_all: tuple[Atom, ...]) 
     if possible <= wanted:
         return scope
     wanted &= possible
+    if wanted == ZERO:  # only a factor that can be zero makes the product so
+        factors = [f for f, e in scope.factor(form)[1] if e > 0 and 0 in signs(scope, f)]
+        if len(factors) == 1:
+            form = factors[0]
     new = [Fact(form, wanted, scope, for_all)]
     if 0 not in wanted:
         new += [Fact(f, NONZERO, scope, for_all) for f, _ in scope.factor(form)[1] if f != form]

@@ -5,7 +5,7 @@ from itertools import chain
 
 from sympy import Add, Dummy, Mul, S
 
-from ...expressions import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
+from ...expressions import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, Signs
 from .algebra import (
     INDEX,
     RECIPROCAL,
@@ -21,6 +21,7 @@ from .algebra import (
     terms,
 )
 from .cases import CASES
+from .inequalities import enough_for
 from .powers import EXP, LOG, exp, log_abs
 from .products import PRODUCT
 from .scope import Fact, Scope
@@ -44,7 +45,9 @@ def _has_equations(scope: Scope) -> bool:
 
 
 def _ranges(candidates: list[Atom]) -> list[tuple[Form, ...]]:
-    return list(dict.fromkeys(a.parts[0].parts for a in candidates if a.family.binds))
+    return list(
+        dict.fromkeys(a.parts[0].parts for a in candidates if a.family.binds and a.parts[0].parts)
+    )
 
 
 def _by_splitting_ranges(scope: Scope, form: Form, wanted: Signs) -> bool:
@@ -168,6 +171,14 @@ def _by_alternatives(scope: Scope, form: Form, wanted: Signs) -> bool:
     return False
 
 
+def _by_inequalities(scope: Scope, form: Form, wanted: Signs) -> bool:
+    side = 1 if wanted >= NONNEGATIVE else -1
+    is_weak = wanted in (NONNEGATIVE, NONPOSITIVE)
+    return is_weak and any(
+        prove(scope, goal, NONNEGATIVE) for goal in enough_for(scope, side * form)
+    )
+
+
 def _by_induction(scope: Scope, form: Form, wanted: Signs) -> bool:
     """F(n) = 0 if F(least) = 0 and F(m + 1) = F(m). Nothing but its sign may be known of n."""
     if wanted != ZERO or scope.split_points or scope.solved or indices(form):
@@ -190,6 +201,7 @@ _TACTICS = (
     _by_tangents,
     _by_merging_sums,
     _by_cases,
+    _by_inequalities,
     _by_alternatives,
     _by_induction,
 )

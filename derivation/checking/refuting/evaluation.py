@@ -1,9 +1,11 @@
 """The value of an expression at a point, straight from what each node means."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
+from typing import Any
 
 import sympy as sp
 from sympy import Basic, Expr, S
@@ -15,17 +17,25 @@ from ...expressions import (
     ONE_BY_ONE,
     RELATIONS,
     VARIABLES,
+    Chance,
+    Expectation,
+    MatrixSample,
     Shorthand,
     children,
     entry_of_derivative,
     fitted,
+    head_of,
+    is_matrix,
     shape,
+    walk,
 )
 from .arithmetic import Arithmetic, Number, Rows, Undefined, Unknown, sign, whole
 from .functions import value_of
+from .outcomes import RULES, SHARED, Model, Outcome, Spread, Undrawn, distribution
 
 MAX_TERMS = 2_000
 MAX_ORDER = 3
+CHANCE = "chance"
 # A variable with its subscripts, such as (x, 1, 2). A plain symbol has none.
 Slot = tuple[Basic, *tuple[Fraction | int, ...]]
 Value = Number | Rows
@@ -60,12 +70,17 @@ def _square(rows: Rows) -> Rows:
     return rows
 
 
-class Heads(dict[Basic, frozenset[Basic]]):
-    """The symbols, arrays and matrices on which each expression depends."""
+class Heads(dict[Basic, frozenset[Hashable]]):
+    """The symbols, arrays and matrices on which each expression depends, and CHANCE if it does."""
 
-    def __missing__(self, node: Basic) -> frozenset[Basic]:
+    def __init__(self, random: Collection[Basic] = ()) -> None:
+        self.random = random
+
+    def __missing__(self, node: Basic) -> frozenset[Hashable]:
         own = [node] if isinstance(node, (*VARIABLES, sp.IndexedBase, sp.MatrixSymbol)) else []
-        self[node] = frozenset(own).union(*(self[child] for child in children(node)))
+        found = frozenset[Hashable]([*own, CHANCE] if node in self.random else own)
+        found = found.union(*(self[child] for child in children(node)))
+        self[node] = found - {CHANCE} if isinstance(node, Expectation) else found
         return self[node]
 
 
@@ -81,17 +96,94 @@ class Evaluator:
     terms: list[int] = field(default_factory=lambda: [0])
     # What does not depend on `moved` has the same value in `outer`, and is computed once there.
     outer: "Evaluator | None" = None
-    moved: Basic | None = None
+    moved: Hashable = None
+    model: Model = Model(Chance())
+    # Outside an expectation there is none, and each source of chance takes its first outcome.
+    outcome: Outcome | None = None
+    drawn: set[Slot] = field(default_factory=set)
     values: dict[Basic, Value] = field(default_factory=dict, init=False)
 
     def at(self, slot: Slot, value: Number, deeper: int = 0) -> "Evaluator":
         local, depth = {**self.local, slot: value}, self.depth + deeper
-        return Evaluator(
-            self.math, self.lookup, self.heads, local, depth, self.terms, self, slot[0]
-        )
+        return replace(self, local=local, depth=depth, outer=self, moved=slot[0])
 
     def read(self, slot: Slot) -> Number:
-        return self.local[slot] if slot in self.local else self.lookup(slot)
+        if slot in self.local:
+            return self.local[slot]
+        return self._draw(slot) if slot[0] in self.model.chance.random else self.lookup(slot)
+
+    def _draw(self, slot: Slot) -> Number:
+        model, head, place = self.model, slot[0], slot[1:]
+        self.drawn.add(slot)
+        law, source = model.chance.laws.get(head), model.source(head, place)
+        if law and not head.is_Matrix:
+            inner = self
+            for index, value in zip(law.args[0].args[1:], place, strict=False):
+                inner = inner.at((index,), Fraction(value))
+            parameters = list(map(inner.number, law.parameters))
+            table = distribution(self.math, law.law, parameters, model.points)
+            return table[self._which((head, place), [weight for _, weight in table])][0]
+        if model.kind == "table" and not law:
+            count = 3 if source == SHARED else 2
+            return self.lookup((*slot, self._which(source, [Fraction(1, count)] * count)))
+        table = [(Fraction(side), Fraction(1, 2)) for side in (1, -1)]
+        if law:
+            table = distribution(self.math, "Normal", [Fraction(0), Fraction(1)], model.points)
+        unit = table[self._which(source, [weight for _, weight in table])][0]
+        centre = self.lookup(slot if head.is_Matrix else (head,))
+        return self.math.add(centre, self.math.multiply(self.lookup((Spread(head),)), unit))
+
+    def _which(self, source: Hashable, weights: Sequence[Number]) -> int:
+        if self.outcome is not None and source not in self.outcome:
+            raise Undrawn(source, weights)
+        return self.outcome[source] if self.outcome else 0
+
+    def each_outcome(self, evaluate: Callable[["Evaluator"], Any]) -> Iterator[tuple[Number, Any]]:
+        """The probability of each outcome that `evaluate` can tell apart, and its result there."""
+        waiting: list[tuple[Outcome, Number]] = [({}, Fraction(1))]
+        while waiting:
+            outcome, weight = waiting.pop()
+            self._count(1)
+            try:
+                yield weight, evaluate(replace(self, outcome=outcome, outer=self, moved=CHANCE))
+            except Undrawn as undrawn:
+                for k, share in reversed(list(enumerate(undrawn.weights))):
+                    if not (isinstance(share, Fraction) and share == 0):
+                        waiting.append(
+                            ({**outcome, undrawn.source: k}, self.math.multiply(weight, share))
+                        )
+
+    def _mean(self, operand: Expr) -> Value:
+        outcomes = self.each_outcome(lambda at: at.value(operand))
+        return each(self.math.add, *(each(partial(self.math.multiply, w), x) for w, x in outcomes))
+
+    def _expectation(self, operand: Expr) -> Value:
+        laws = self.model.chance.laws
+        if all(law.law == "Bernoulli" for head, law in laws.items() if head in self.heads[operand]):
+            return self._mean(operand)
+        rough = (n for n in walk(operand) if n.is_Function and not isinstance(n, sp.exp | sp.log))
+        if any(CHANCE in self.heads[node] for node in rough):
+            raise Unknown  # no rule of a few points is right for a kink or a jump
+        for rules in RULES:
+            try:
+                finer = (
+                    replace(self, model=replace(self.model, points=k), outer=None) for k in rules
+                )
+                coarse, fine = (evaluator._mean(operand) for evaluator in finer)
+            except Undefined:
+                raise Unknown from None  # Gauss's nodes are not the variable's own values
+            with suppress(Unknown):
+                return each(
+                    partial(self._confirmed, 60 if rules != RULES[-1] else 24), coarse, fine
+                )
+        raise Unknown
+
+    def _confirmed(self, bits: int, coarse: Number, fine: Number) -> Number:
+        fine = self.math.interval(fine)
+        gap = abs(fine - self.math.interval(coarse)).b
+        if gap > (abs(fine) + 1).b / 2**bits:
+            raise Unknown
+        return fine + self.math.intervals.mpf([-100, 100]) * gap
 
     def slot(self, expr: Expr) -> Slot:
         if isinstance(expr, VARIABLES):
@@ -128,11 +220,17 @@ class Evaluator:
                 return each(math.add, *map(self.value, args))
             case sp.Mul():
                 return self._product([self.value(arg) for arg in fitted(args)])
+            case Expectation():
+                return self._expectation(args[0])
             case sp.Pow():
                 return math.power(*map(self.number, args))
             case sp.Sum() | sp.Product():
                 operation = math.add if isinstance(expr, sp.Sum) else math.multiply
-                return operation(*(inner.number(args[0]) for inner in self._range(args[1:])))
+                inners = self._range(args[1:])
+                if isinstance(expr, sp.Sum) and is_matrix(expr):
+                    zero = self._table(expr, lambda r, c: Fraction(0))
+                    return each(operation, zero, *(inner.rows(args[0]) for inner in inners))
+                return operation(*(inner.number(args[0]) for inner in inners))
             case sp.Piecewise():
                 for value, condition in args:
                     if self.truth(condition):
@@ -220,6 +318,8 @@ class Evaluator:
         match expr:
             case sp.MatrixSymbol():
                 return self._table(expr, lambda r, c: self.read((expr, r, c)))
+            case MatrixSample():
+                return self._table(expr, lambda r, c: self.read((*self.slot(expr), r, c)))
             case sp.ImmutableMatrix():
                 return self._table(expr, lambda r, c: self.number(expr[r, c]))
             case sp.Identity():
@@ -269,6 +369,8 @@ class Evaluator:
             return self.value(expr)
         *inner, by = variables
         is_entry = isinstance(by, MatrixElement) and by.parent.is_symbol
+        if self.model.chance.laws or head_of(by) in self.model.chance.random:
+            raise Unknown
         if by.is_integer or not (is_entry or isinstance(by, sp.Symbol | sp.Indexed)):
             raise Unknown
         return self._slope(self.slot(by), lambda moved: moved._derivative(expr, inner))

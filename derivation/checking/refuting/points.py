@@ -1,19 +1,20 @@
 """Seeded points that honour the symbols' assumptions and the hypotheses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 from random import Random
 
 import sympy as sp
 from sympy import Basic
 
-from ...expressions import ZERO, Comparison, declared_signs, shape, walk
+from ...expressions import ZERO, Comparison, declared_signs, is_member, mentions, shape, walk
 from .arithmetic import Arithmetic, Number, Undefined, Unknown, possible_signs, sign
 from .evaluation import Evaluator, Heads, Slot, each, flat
+from .outcomes import Model, Spread
 
 REPAIRS = 24
 MAX_CASES = 500
@@ -27,7 +28,7 @@ Case = tuple[Comparison, tuple[int | Fraction, ...]]
 
 def allows(variable: Basic, value: Number) -> bool:
     """Whether the assumptions of a symbol, array or function admit `value`."""
-    if isinstance(variable, sp.MatrixSymbol):
+    if isinstance(variable, sp.MatrixSymbol | Spread):
         return True
     if isinstance(variable, sp.FunctionClass):
         variable = variable(0)
@@ -44,6 +45,11 @@ def allows(variable: Basic, value: Number) -> bool:
         (getattr(variable, f"is_{k}"), getattr(sp.Integer(int(value)), f"is_{k}")) for k in kinds
     )
     return all(declared in (None, actual) for declared, actual in pairs)
+
+
+def _is_negligible(x: Number) -> bool:
+    """The moments of a normal vector are rational, though its nodes are not."""
+    return not isinstance(x, Fraction) and abs(x).b < 2.0**-70
 
 
 def _cases(hypotheses: tuple[Comparison, ...], places: set[int | Fraction]) -> Iterator[Case]:
@@ -64,7 +70,7 @@ def _cases(hypotheses: tuple[Comparison, ...], places: set[int | Fraction]) -> I
 def _largest_offset(hypothesis: Comparison) -> int:
     """The largest c in a subscript i ± c, where the hypothesis is stated for all i."""
     nodes = walk(hypothesis.left, hypothesis.right) if hypothesis.for_all else ()
-    subscripts = [i for node in nodes if isinstance(node, sp.Indexed) for i in node.indices]
+    subscripts = [i for node in nodes if is_member(node) for i in node.args[1:]]
     split = [i.as_coeff_Add() for i in subscripts if i.has(*hypothesis.for_all)]
     if not all(shift.is_Integer and index in hypothesis.for_all for shift, index in split):
         raise Unknown
@@ -81,6 +87,7 @@ class Point:
     pool: list[Fraction]
     # Sizes and subscripts have small pools of their own.
     counts: dict[Basic, list[Fraction]]
+    model: Model
     values: dict[Slot, Number] = field(default_factory=dict)
     touched: dict[Slot, None] = field(default_factory=dict)
     # Values at which an equation is known to hold, though intervals alone cannot show it.
@@ -89,7 +96,7 @@ class Point:
     def evaluator(self) -> Evaluator:
         """A fresh evaluator, whose reads are recorded in `touched`."""
         self.touched = {}
-        return Evaluator(self.math, self._read, self.heads)
+        return Evaluator(self.math, self._read, self.heads, model=self.model)
 
     def unchanged(self, before: dict[Slot, Number]) -> bool:
         return all(self.values[slot] is value for slot, value in before.items())
@@ -112,9 +119,25 @@ class Point:
         (hypothesis, choice), evaluator = case, self.evaluator()
         for index, value in zip(hypothesis.for_all, choice, strict=True):
             evaluator.local[(index,)] = Fraction(value)
+        if not self.model.chance.varies(hypothesis.left, hypothesis.right):
+            return self._gap_of(hypothesis, evaluator)
+        laws = self.model.chance.laws
+        if any(
+            law.law != "Bernoulli" for h, law in laws.items() if mentions(hypothesis.relation(), h)
+        ):
+            raise Unknown  # a few nodes cannot show that it holds at every outcome
+        outcomes = evaluator.each_outcome(partial(self._gap_of, hypothesis))
+        return [x for _, gap in outcomes for x in gap]
+
+    def _gap_of(self, hypothesis: Comparison, evaluator: Evaluator) -> list[Number]:
         if hypothesis.definite:  # Sylvester's criterion
-            rows = evaluator.value(hypothesis.left.arg)
-            return [self.math.eliminate(rows[:k], k)[2] for k in range(1, len(rows) + 1)]
+            rows = evaluator.rows(hypothesis.left.arg)
+            every = range(len(rows))
+            kept: list[Sequence[int]] = [every[: k + 1] for k in every]
+            if 0 in hypothesis.signs:
+                kept = [chosen for k in every for chosen in combinations(every, k + 1)]
+            minors = ([[rows[r][c] for c in chosen] for r in chosen] for chosen in kept)
+            return [self.math.eliminate(minor, len(minor))[2] for minor in minors]
         left, right = evaluator.value(hypothesis.left), evaluator.value(hypothesis.right)
         return flat(each(lambda a, b: self.math.add(a, -b), left, right))
 
@@ -123,6 +146,8 @@ class Point:
             gap = self._gap(case)
             if case in self.roots and self.unchanged(self.roots[case]):
                 return True
+            if case[0].signs == ZERO and any(head.is_Matrix for head in self.model.chance.laws):
+                gap = [Fraction(0) if _is_negligible(x) else x for x in gap]
             return all(sign(x) in case[0].signs for x in gap)
         return False
 
@@ -150,34 +175,43 @@ class Point:
     def _repair(self, case: Case, attempt: int) -> None:
         hypothesis, slots = case[0], [s for s in reversed(self.values) if s in self.touched]
         unknowns = [slot for slot in slots if slot[0] not in self.counts] or slots
-        if hypothesis.definite and attempt % 8 != 7:  # a heavy diagonal makes a matrix definite
+        is_equation, last_resort = hypothesis.signs == ZERO, attempt % 8 == 7
+        # A redraw would undo the moments that other equations have settled.
+        on_moments = is_equation and bool(self.model.chance.random) and not last_resort
+        if hypothesis.definite and not last_resort:  # a heavy diagonal makes a matrix definite
             for slot in unknowns:
                 if len(slot) == 3 and slot[1] == slot[2]:
                     self.values[slot] = abs(self.values[slot]) + 3
-        elif hypothesis.signs == ZERO and attempt % 4 == 1 and shape(hypothesis.left):
+        elif slots and (on_moments or (attempt % 2 == 0 and (is_equation or attempt > 2))):
+            heads = list(dict.fromkeys(slot[0] for slot in unknowns))
+            self.random.shuffle(heads)
+            for head in heads if is_equation else heads[:1]:
+                if self._solve(case, [slot for slot in unknowns if slot[0] == head]):
+                    return
+        elif is_equation and attempt % 4 == 1 and shape(hypothesis.left):
             entries = [slot for slot in unknowns if isinstance(slot[0], sp.MatrixSymbol)]
-            size = 1 + max((max(slot[1:]) for slot in entries), default=0)
+            size = 1 + max((max(slot[-2], slot[-1]) for slot in entries), default=0)
             shift = attempt == 1  # a rotation is orthogonal, and the identity meets most equations
             for slot in entries:
-                row, column = slot[1:]
+                row, column = slot[-2], slot[-1]
                 self.values[slot] = Fraction((row + shift) % size == column)
-        elif slots and attempt % 2 == 0 and (hypothesis.signs == ZERO or attempt > 2):
-            chosen = self.random.choice(unknowns)[0]
-            moving = [slot for slot in unknowns if slot[0] == chosen]
-            for method in self._solve_linear, self._solve_by_secants:
-                before = dict(self.values)
-                with suppress(Undefined, Unknown):
-                    method(case, moving)
-                    if all(allows(chosen, self.values[s]) for s in moving) and self._holds(case):
-                        return
-                self.values.update(before)
         else:
             wide = SIMPLE + ORDINARY + self.pool if attempt % 4 == 1 else SIMPLE[:2] + self.pool
-            for slot in slots if attempt % 8 == 7 else unknowns:
+            for slot in slots if last_resort else unknowns:
                 if len(unknowns) == 1 or self.random.random() < 0.7:
                     small = self.counts.get(slot[0])
                     pool = [*small, *SIMPLE[1:3], Fraction(4)] if small else wide
                     self.values[slot] = self._draw(slot[0], pool)
+
+    def _solve(self, case: Case, moving: list[Slot]) -> bool:
+        for method in self._solve_linear, self._solve_by_secants:
+            before = dict(self.values)
+            with suppress(Undefined, Unknown):
+                method(case, moving)
+                if all(allows(slot[0], self.values[slot]) for slot in moving) and self._holds(case):
+                    return True
+            self.values.update(before)
+        return False
 
     def _gap_at(self, case: Case, slot: Slot, value: Number) -> list[Number]:
         original, self.values[slot] = self.values[slot], value
@@ -196,6 +230,8 @@ class Point:
             [*(math.add(x, -here) for x in there), math.add(target, -here)]
             for here, *there in zip(base, *moved, strict=False)
         ]
+        if self.model.chance.laws:  # a guess, which `_holds` then tests
+            system = [[math.middle(x).limit_denominator(10**6) for x in row] for row in system]
         rows, pivots, _ = math.eliminate(system, len(slots))
         for column, row in zip(pivots, rows, strict=False):
             if not isinstance(row[-1], Fraction):
@@ -205,9 +241,15 @@ class Point:
     def _solve_by_secants(self, case: Case, slots: list[Slot]) -> None:
         """Enclose a root of one equation in one slot."""
         math, slot = self.math, slots[0]
-        if case[0].signs != ZERO or len(self._gap(case)) > 1:
+        if case[0].signs != ZERO:
             raise Unknown
-        gap, width = partial(self._gap_at, case, slot), Fraction(2**20, 2**math.intervals.prec)
+        entries = list(map(math.middle, self._gap(case)))
+        worst = entries.index(max(entries, key=abs))
+        width = Fraction(2**20, 2**math.intervals.prec)
+
+        def gap(value: Number) -> list[Number]:
+            return self._gap_at(case, slot, value)[worst:]
+
         x = math.middle(self.values[slot])
         step, height = Fraction(1, 8), math.middle(gap(x)[0])
         for _ in range(24):
@@ -217,7 +259,11 @@ class Point:
                 break
         self.values[slot] = x.limit_denominator(100)
         # An expression that has a value on the whole of an interval is continuous there.
-        if not self._holds(case) and sign(gap(x - width)[0]) * sign(gap(x + width)[0]) < 0:
+        if (
+            len(entries) == 1
+            and not self._holds(case)
+            and sign(gap(x - width)[0]) * sign(gap(x + width)[0]) < 0
+        ):
             self.values[slot] = math.add(x, math.multiply(width, math.intervals.mpf([-1, 1])))
             self._gap(case)
             self.roots[case] = {read: self.values[read] for read in self.touched}

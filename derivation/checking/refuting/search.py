@@ -1,24 +1,37 @@
 """Look for a counterexample, and make the one that is found as plain as possible."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 from random import Random
+from typing import Any
 
 import sympy as sp
 from sympy import Basic, Expr
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ...expressions import ZERO, Comparison, free_variables, size_variables, walk
+from ...expressions import (
+    ZERO,
+    Chance,
+    Comparison,
+    Expectation,
+    MatrixSample,
+    free_variables,
+    is_member,
+    size_variables,
+    walk,
+)
 from .arithmetic import Arithmetic, Undefined, Unknown, possible_signs
 from .evaluation import MAX_ORDER, Heads, Slot, Value, each, flat, order
+from .outcomes import Model, Spread
 from .points import ORDINARY, SIMPLE, Point, allows
 
 PATIENCE = 12  # points to try before giving up on hypotheses that none has met
 _LARGE = [Fraction(x) for x in (10, -10, 50, -50, 10**4, -(10**4), "1/100", "-1/100", "9/10")]
+_CERTAIN = Chance()
 _arithmetic = lru_cache(maxsize=8)(Arithmetic)
 
 
@@ -30,21 +43,33 @@ class Counterexample:
         values: The value of each symbol, array entry and matrix.
         left: The left side's value there, or `None` where it is undefined.
         right: The same for the right side. A value that is not rational is a `Float`.
+        outcomes: For random variables, a table: each probability, with their values.
     """
 
     values: dict[Expr, Expr]
     left: Expr | None
     right: Expr | None
+    outcomes: tuple[tuple[Expr, dict[Expr, Expr]], ...] = ()
 
     def __str__(self) -> str:
+        return self.describe(str)
+
+    def describe(self, show: Callable[[Expr], str]) -> str:
         def text(value: Expr | None) -> str:
             if isinstance(value, sp.MatrixBase):
                 return f"{value.tolist()} ({value.rows}×{value.cols})"
             return "undefined here" if value is None else str(value)
 
-        at = ", ".join(f"{name} = {text(value)}" for name, value in self.values.items())
-        sides = f"the left side is {text(self.left)} and the right side is {text(self.right)}"
-        return f"at {at}, {sides}" if at else sides
+        def listed(values: dict[Expr, Expr]) -> str:
+            return ", ".join(f"{show(name)} = {text(value)}" for name, value in values.items())
+
+        table = "; ".join(f"{listed(row)} with probability {p}" for p, row in self.outcomes)
+        parts = (
+            f"at {listed(self.values)}" if self.values else "",
+            f"where {table}" if table else "",
+            f"the left side is {text(self.left)} and the right side is {text(self.right)}",
+        )
+        return ", ".join(filter(None, parts))
 
 
 @dataclass(frozen=True)
@@ -57,18 +82,20 @@ class _Failure:
 class Search:
     """Tries points in a fixed order: ordinary ones, then edges and large sizes."""
 
-    def __init__(self, claim: Comparison, hypotheses: tuple[Comparison, ...]) -> None:
-        self.claim, self.hypotheses = claim, hypotheses
+    def __init__(
+        self, claim: Comparison, hypotheses: tuple[Comparison, ...], chance: Chance = _CERTAIN
+    ) -> None:
+        self.claim, self.hypotheses, self.chance = claim, hypotheses, chance
         sides = [side for part in (claim, *hypotheses) for side in (part.left, part.right)]
         nodes = list(walk(*sides))
         numbers = [Fraction(node.p, node.q) for node in nodes if isinstance(node, sp.Rational)]
         bits = max((max(abs(x.numerator), x.denominator).bit_length() for x in numbers), default=0)
         self.order = min(_nesting(nodes), MAX_ORDER)
-        self.fineness, self.heads = min(1 + bits // 32, 32), Heads()
+        self.fineness, self.heads = min(1 + bits // 32, 32), Heads(chance.random)
         self.landmarks = [s * x + k for x in numbers[:20] for s in (1, -1) for k in (-1, 0, 1)]
         self.landmarks += [(a + b) / 2 for a, b in pairwise(sorted(set(numbers[:20])))]
         self.sizes = _in_order(size_variables(*sides))
-        entries = (node for node in nodes if isinstance(node, sp.Indexed | MatrixElement))
+        entries = (node for node in nodes if is_member(node) or isinstance(node, MatrixElement))
         self.subscripts = _in_order(free_variables(*(k for e in entries for k in e.args[1:])))
         # Whether any point was found at which the hypotheses hold.
         self.witnessed = not hypotheses
@@ -84,13 +111,15 @@ class Search:
                     point = replace(point, math=self._math(max(8 // self.order**2, 1)))
                     failure = self._test(point, repair=False)
                 if failure:
-                    return self._report(point, failure)
+                    with suppress(Unknown):
+                        return self._report(point, failure)
         return None
 
-    def samples(self, rounds: range) -> Iterator[dict[Expr, Expr]]:
+    def samples(self, rounds: range, whole_pool: bool) -> Iterator[dict[Expr, Expr]]:
         """Ordinary values at which the hypotheses hold, for all that the claim's sides read."""
+        pool = ORDINARY + SIMPLE + [Fraction(-1, 3), Fraction(-3, 2)] if whole_pool else ORDINARY
         for seed in rounds:
-            point, self.witnessed = replace(self._point(seed), pool=ORDINARY), False
+            point, self.witnessed = replace(self._point(seed), pool=pool), False
             self._test(point, repair=True)
             with suppress(Unknown):
                 if self.witnessed:
@@ -111,12 +140,17 @@ class Search:
         for place, size in enumerate(self.sizes):
             if seed < 2:  # never all equal, and never only 1
                 choices = [(2, 3, 1)[(place + seed) % (2 + seed)] if seed else 3 - place % 2]
-            elif seed % 8 == 7:
+            elif seed % 8 == 7 and not self.chance.random:
                 choices = [7 + seed // 8] if place == seed // 8 % len(self.sizes) else [1, 2]
             else:
                 choices = [0, 1, 1, 2, 2, 3, 4]
             counts[size] = [Fraction(k) for k in choices]
-        return Point(self._math(), self.heads, Random(seed), pools[seed % 5], counts)
+        stated = any(isinstance(n, Expectation) for h in self.hypotheses for n in walk(h.left))
+        kinds: Any = (
+            ("own signs", "shared sign", "table") if stated else ("table", "table", "own signs")
+        )
+        model = Model(self.chance, kinds[seed % 3])
+        return Point(self._math(), self.heads, Random(seed), pools[seed % 5], counts, model)
 
     def _sides(self, point: Point) -> _Failure:
         evaluator, values = point.evaluator(), list[Value | None]()
@@ -177,19 +211,41 @@ class Search:
         for slot in sorted(
             failure.slots, key=lambda s: (s[0] not in self.sizes, len(s), str(s[0]), s[1:])
         ):
-            name, parts = slot[0], tuple(map(sp.Rational, slot[1:]))
-            if isinstance(name, sp.MatrixSymbol):
-                values[name] = _shown(point.math, point.evaluator().value(name), digits)
-                continue
-            if parts:
-                name = name[parts] if isinstance(name, sp.IndexedBase) else name(*parts)
-            values[name] = _shown(point.math, point.values[slot], digits)
+            if slot[0] not in self.chance.random and not isinstance(slot[0], Spread):
+                name = _name(slot)
+                value = point.evaluator().value(name) if name.is_Matrix else point.values[slot]
+                values[name] = _shown(point.math, value, digits)
         sides = failure.left, failure.right
         while True:  # enough digits to show the difference
             left, right = (None if v is None else _shown(point.math, v, digits) for v in sides)
             if digits > point.math.intervals.dps or not _look_alike(left, right, digits):
-                return Counterexample(values, left, right)
+                return Counterexample(values, left, right, self._outcomes(point))
             digits *= 2
+
+    def _outcomes(self, point: Point) -> tuple[tuple[Expr, dict[Expr, Expr]], ...]:
+        """The joint distribution of the random variables whose own is not declared."""
+        if not (tabled := self.chance.random - self.chance.laws.keys()):
+            return ()
+        evaluator = point.evaluator()
+        for side in self.claim.left, self.claim.right:
+            with suppress(Undefined):
+                evaluator.value(side)
+        names = sorted({_name(slot) for slot in evaluator.drawn if slot[0] in tabled}, key=str)
+        rows: dict[tuple[Expr, ...], Expr] = {}
+        for weight, row in point.evaluator().each_outcome(lambda at: list(map(at.value, names))):
+            shown = tuple(_shown(point.math, value, 6) for value in row)
+            rows[shown] = rows.get(shown, 0) + sp.Rational(weight)
+        return tuple((p, dict(zip(names, row, strict=True))) for row, p in rows.items() if row)
+
+
+def _name(slot: Slot) -> Expr:
+    """The symbol, entry or whole matrix that a slot belongs to."""
+    head, parts = slot[0], tuple(map(sp.Rational, slot[1:]))
+    if isinstance(head, sp.MatrixSymbol):
+        return MatrixSample(head, *parts[:-2]) if parts[:-2] else head
+    if not parts:
+        return head
+    return head[parts] if isinstance(head, sp.IndexedBase) else head(*parts)
 
 
 def _shown(math: Arithmetic, value: Value, digits: int) -> Expr:

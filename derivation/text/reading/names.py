@@ -1,0 +1,197 @@
+"""Names as symbols, entries, matrices and uses of definitions."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NoReturn
+
+import sympy as sp
+from sympy import Expr, S
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from ...expressions import (
+    InputError,
+    MatrixSample,
+    Named,
+    Samples,
+    Shape,
+    bound_indices,
+    evaluated,
+    free_variables,
+    is_matrix,
+    raise_to,
+    raw,
+    substitute,
+)
+from .scope import Definition, Scope, full_name
+from .syntax import Syntax
+from .tokens import Unreadable
+
+_ONES = (r"\boldsymbol{1}", r"\mathbb{1}")
+
+
+@dataclass
+class Choices:
+    """The places at which a reading had to choose, and those at which it takes the second way."""
+
+    second: frozenset[Hashable] = frozenset()
+    met: dict[Hashable, str] = field(default_factory=dict)
+
+    def other(self, place: Hashable, cure: str) -> bool:
+        self.met[place] = cure
+        return place in self.second
+
+
+@dataclass
+class Names:
+    """Names, numbers, scripts and brackets. A subclass reads what is made of them."""
+
+    scope: Scope
+    source: str = ""
+    choices: Choices = field(default_factory=Choices)
+    # The arguments of the definition that is being read, and the definitions that wait for it.
+    local: dict[str, Expr] = field(default_factory=dict)
+    opened: tuple[str, ...] = ()
+
+    def value(self, tree: Syntax, like: Shape | None = None) -> Expr:
+        """`like` is the shape of its neighbours, from which a bare I or 0 takes its own."""
+        raise NotImplementedError
+
+    def fail(self, tree: Syntax, problem: str) -> NoReturn:
+        raise Unreadable(problem, self.source, tree.place)
+
+    def name(self, tree: Syntax, like: Shape | None) -> Expr:
+        """Without its superscript, unless that numbers a sample."""
+        scope, text, whole = self.scope, tree.text, full_name(tree)
+        if whole in self.local:
+            return self.local[whole]
+        if (known := self.known(tree)) is not None:
+            return known
+        if (constant := self.constant(tree, like)) is not None:
+            return constant
+        sample = [tree.sample] if tree.sample and text in scope.sampled else []
+        if not sample and not scope.is_entry(tree):
+            return self.whole(whole, tree)
+        entry = scope.is_entry(tree)
+        places = [*map(self.value, sample), *(self.indices(tree) if entry else ())]
+        stem = text if entry else whole
+        if definition := scope.definitions.get(f"{stem}_#"):
+            return self.defined(f"{stem}_#", definition, places, tree)
+        if f"{stem}_#" in scope.shapes:
+            member = MatrixSample(self.matrix(stem, f"{stem}_#"), places[0])
+            return self.entry(member, places[1:], tree) if places[1:] else member
+        if not sample and is_matrix(matrix := self.whole(text, tree)):
+            return self.entry(matrix, places, tree)
+        kind = Samples if sample else sp.IndexedBase
+        return kind(stem, **scope.traits(f"{stem}_#"))[tuple(places)]
+
+    def known(self, tree: Syntax, arguments: Sequence[Syntax] = ()) -> Expr | None:
+        return None
+
+    def whole(self, key: str, tree: Syntax) -> Expr:
+        if definition := self.scope.definitions.get(key):
+            return self.defined(key, definition, None, tree)
+        if key in self.scope.shapes:
+            return self.matrix(key, key)
+        return sp.Symbol(key, **self.scope.traits(key))
+
+    def matrix(self, name: str, key: str) -> Expr:
+        sizes = [evaluated(self.value(size)) for size in self.scope.shapes[key]]
+        if not all(size.is_integer and size.is_positive is not False for size in sizes):
+            raise InputError(f"The size of {name} must be a positive whole number.")
+        return sp.MatrixSymbol(name, *[*sizes, S.One][:2])
+
+    def entry(self, matrix: Expr, places: Sequence[Expr], tree: Syntax) -> Expr:
+        if len(places) != 2 and (len(places), matrix.cols) != (1, 1):
+            self.fail(tree, "an entry of a matrix needs its row and its column.")
+        return raw(MatrixElement, matrix, *[*(evaluated(p) - 1 for p in places), S.Zero][:2])
+
+    def indices(self, tree: Syntax) -> list[Expr]:
+        """x_{ij} has two. x_{2i} has one, unless x is a matrix."""
+        assert tree.lower
+        lower = tree.lower
+        two = len(self.scope.shapes.get(tree.text, ())) == 2
+        if lower.kind == "number" and two and len(lower.text) == 2:
+            return [S(int(digit)) for digit in lower.text]
+        letters = lower.kind == "product" and all(p.kind in ("name", "number") for p in lower.parts)
+        apart = letters and (
+            two
+            or lower.parts[0].kind == "name"
+            or self.choices.other(
+                ("indices", tree.text),
+                r"Write x_{2,i} for two subscripts, or x_{2 \cdot i} for one.",
+            )
+        )
+        return [
+            self.value(part) for part in (lower.parts if apart or lower.kind == "list" else [lower])
+        ]
+
+    def constant(self, tree: Syntax, like: Shape | None) -> Expr | None:
+        text, scope = tree.text, self.scope
+        if scope.is_declared(full_name(tree)) or scope.is_declared(f"{text}_#"):
+            return None
+        if not tree.lower and text in ("e", r"\pi"):
+            return S.Exp1 if text == "e" else S.Pi
+        if (
+            text == r"\delta"
+            and tree.lower
+            and scope.is_entry(tree)
+            and len(pair := self.indices(tree)) == 2
+        ):
+            return sp.KroneckerDelta(*pair, evaluate=False)
+        identity = text in ("I", r"\boldsymbol{I}", r"\mathbb{I}") and text not in scope.families
+        if not (identity and (tree.lower or scope.shapes)) and text not in (
+            *_ONES,
+            r"\boldsymbol{0}",
+        ):
+            return None
+        if tree.lower:
+            sizes = (
+                [p for p in tree.lower.parts if p.kind != "operator"]
+                if r"\cdot" in (p.text for p in tree.lower.parts)
+                else [tree.lower]
+            )
+            like = (*[evaluated(self.value(size)) for size in sizes], S.One)[:2]
+        if like is None:
+            if text == r"\boldsymbol{0}":
+                return S.Zero
+            self.fail(tree, f"the size of {text} is not known. Write it as a subscript: {text}_n.")
+        if identity:
+            return sp.Identity(like[0])
+        return (sp.OneMatrix if text in _ONES else sp.ZeroMatrix)(*like)
+
+    def defined(
+        self, key: str, definition: Definition, values: Sequence[Expr] | None, tree: Syntax
+    ) -> Expr:
+        """A use of a definition. Without `values`, its arguments stand for themselves."""
+        if key in self.opened:
+            self.fail(tree, f"{definition.name.text} is defined in terms of itself.")
+        name, formal = definition.name, list(definition.arguments)
+        template = full_name(name)
+        if key.endswith("_#"):
+            above = [name.sample] if name.sample else []
+            below = [] if not name.lower else name.lower.parts or [name.lower]
+            formal = [*above, *below, *formal]
+            template = name.text + ("^{(#)}" if above else "")
+            template += f"_{{{','.join('#' for _ in below)}}}" if below else ""
+        if definition.arguments:
+            template += f"({', '.join('#' for _ in definition.arguments)})"
+        inner = replace(self, local={}, opened=(*self.opened, key), source="")
+        own = [inner.value(part) for part in formal]
+        if values is not None and len(values) != len(own):
+            self.fail(tree, f"{name.text} is defined with {len(own)} arguments.")
+        named = Named(template, inner.value(definition.body), *own)
+        return named if values is None else with_arguments(named, values)
+
+
+def with_arguments(named: Named, values: Sequence[Expr]) -> Expr:
+    """A definition's own sums get other indices where an argument would be caught by them."""
+    changed = {old: new for old, new in zip(named.arguments, values, strict=True) if old != new}
+    taken = {symbol.name for symbol in named.atoms(sp.Symbol).union(free_variables(*values))}
+    for index in free_variables(*changed.values()).intersection(bound_indices(named)):
+        spare = next(x for x in (*"klmrs", *(f"k_{{{n}}}" for n in range(99))) if x not in taken)
+        named = named.xreplace({index: sp.Symbol(spare, integer=True)})
+        taken.add(spare)
+    for old, new in list(changed.items()):
+        if old.is_Pow and old.exp == 2:  # a function of σ²
+            changed[old.base] = raise_to(new, S.Half)
+    return substitute(named, changed)

@@ -1,0 +1,148 @@
+"""What each name stands for: as declared, or as its uses show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from sympy import Basic
+
+from .syntax import Syntax
+
+EXPECTATIONS = ("E", r"\mathbb{E}", r"\boldsymbol{E}")
+_INDEX_LETTERS = {"i", "j", "k"}
+_SAMPLE_LETTERS = {*_INDEX_LETTERS, "t", "n", "m", "l", "s"}
+_FUNCTION_LETTERS = {"f", "g", "h"}
+
+
+def full_name(tree: Syntax) -> str:
+    """A name with its subscript, taken as a label."""
+    return tree.text + (f"_{{{tree.lower.label()}}}" if tree.lower else "")
+
+
+def _may_call(name: Syntax, bracket: Syntax) -> bool:
+    openings = ("(", "[", r"\{") if name.text in EXPECTATIONS else ("(",)
+    return bracket.kind in ("bracket", "conditional") and bracket.text in openings
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`name` is a name with any subscripts, and `arguments` stand in its brackets."""
+
+    name: Syntax
+    arguments: tuple[Syntax, ...]
+    body: Syntax
+
+
+@dataclass
+class Scope:
+    """Each key is a name in LaTeX. That of a family ends in _#."""
+
+    assumptions: dict[str, dict[str, bool]] = field(default_factory=dict)
+    shapes: dict[str, tuple[Syntax, ...]] = field(default_factory=dict)
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    # The names that take indices as subscripts, and as superscripts in brackets.
+    families: set[str] = field(default_factory=set)
+    sampled: set[str] = field(default_factory=set)
+    # Bound or counting letters; letters that stand as a factor; and variables of integration.
+    whole: set[str] = field(default_factory=set)
+    sizes: set[str] = field(default_factory=set)
+    standing: set[str] = field(default_factory=set)
+    integrated: list[Syntax] = field(default_factory=list)
+    # Nodes that exist already, by their print. A chain's names come from here.
+    known: dict[str, Basic] = field(default_factory=dict)
+
+    def survey(self, trees: Sequence[Syntax]) -> None:
+        nodes = [node for tree in trees for node in tree.nodes()]
+        self.whole |= {node.index for node in nodes if node.index}
+        indices = self.whole | _INDEX_LETTERS
+        called = set()
+        for node in nodes:
+            if node.kind == "big":
+                self._count(node)
+            elif node.kind == "integral":
+                self.integrated.append(node.parts[1])
+            elif node.kind == "product":
+                pairs = pairwise(node.parts)
+                called |= {id(a.unprimed) for a, b in pairs if _may_call(a, b)}
+            elif node.kind == "name":
+                self._note_scripts(node, indices)
+        # A letter that only ever stands before a bracket may be a function.
+        self.standing |= {
+            full_name(n) for n in nodes if n.kind == "name" and (n.upper or id(n) not in called)
+        }
+        for node in (node for node in nodes if node.kind == "name"):
+            if node.lower and self.is_entry(node):
+                self.whole |= node.lower.names()
+            if node.sample and node.text in self.sampled:
+                self.whole |= node.sample.names()
+        self.sizes |= {n for sizes in self.shapes.values() for size in sizes for n in size.names()}
+
+    def _count(self, sign: Syntax) -> None:
+        ends = [*(sign.lower.parts[1:] if sign.lower else ()), *filter(None, [sign.upper])]
+        self.sizes |= {full_name(n) for end in ends for n in end.nodes() if n.kind == "name"}
+
+    def _note_scripts(self, name: Syntax, indices: set[str]) -> None:
+        if name.lower:
+            letters = name.lower.names()
+            if name.text == "I" or name.text.endswith(("{1}", "{0}")):
+                self.sizes |= letters - indices
+            arithmetic = any(node.kind == "sum" for node in name.lower.nodes())
+            if (letters & indices and self._are_short(name.lower, indices)) or (
+                arithmetic and letters
+            ):
+                self.families.add(name.text)
+        if not (sample := name.sample) or name.text == "e":
+            return
+        is_index = sample.is_plain_name and sample.text in indices | _SAMPLE_LETTERS
+        if is_index or sample.kind == "number":
+            self.sampled.add(name.text)
+
+    @staticmethod
+    def _are_short(lower: Syntax, indices: set[str]) -> bool:
+        """Whether the letters are indices, and not a word such as `prior`."""
+        words = (
+            lower.kind == "product"
+            and len(lower.parts) > 2
+            and not lower.names() <= indices | _SAMPLE_LETTERS
+        )
+        return not words
+
+    def is_entry(self, name: Syntax) -> bool:
+        """Whether a subscript picks an entry, and is no label."""
+        if name.lower is None or any("mathrm" in letter for letter in name.lower.names()):
+            return False
+        if f"{name.text}_#" in self.shapes or f"{name.text}_#" in self.definitions:
+            return True
+        if full_name(name) in self.shapes or full_name(name) in self.definitions:
+            return False
+        countable = name.lower.names() <= self.whole | self.sizes | _SAMPLE_LETTERS
+        if name.text in self.shapes or name.text in self.definitions:
+            return countable and name.lower.label() != "0"
+        return name.text in self.families and (countable or len(name.lower.names()) == 1)
+
+    def key(self, name: Syntax) -> str:
+        indexed = name.lower and (name.text in self.families or self.is_entry(name))
+        return (
+            f"{name.text}_#"
+            if indexed or (name.sample and name.text in self.sampled)
+            else full_name(name)
+        )
+
+    def is_declared(self, key: str) -> bool:
+        return any(
+            key in table for table in (self.assumptions, self.shapes, self.definitions, self.known)
+        )
+
+    def may_be_function(self, name: Syntax) -> bool:
+        return full_name(name) not in self.standing and not self.is_declared(self.key(name))
+
+    def is_function(self, name: Syntax) -> bool:
+        return name.text in _FUNCTION_LETTERS or name.text.startswith(r"\mathrm")
+
+    def traits(self, key: str) -> dict[str, bool]:
+        own = self.assumptions.get(key, {})
+        if key in self.sizes and not own.get("integer") and key not in self.whole - self.sizes:
+            return {"integer": True, "positive": True}
+        if key in self.whole:
+            return {**own, "integer": True}
+        return {"real": True, **own}

@@ -1,0 +1,64 @@
+"""The tree of a formula, before any declaration says what its names are."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Syntax:
+    kind: str
+    parts: tuple["Syntax", ...] = ()
+    text: str = ""
+    # For a name or a bracket: its scripts.
+    lower: "Syntax | None" = None
+    upper: "Syntax | None" = None
+    place: int = field(default=0, compare=False)
+
+    def nodes(self) -> Iterator["Syntax"]:
+        yield self
+        for part in (*self.parts, self.lower, self.upper):
+            if part:
+                yield from part.nodes()
+
+    def names(self) -> set[str]:
+        return {node.text for node in self.nodes() if node.kind == "name"}
+
+    def free_names(self) -> set[str]:
+        """Roughly: an operator is taken to bind its index in all that follows it in a product."""
+        found: set[str] = set()
+        for part in reversed([p for p in (*self.parts, self.lower, self.upper) if p]):
+            found = found - {part.index} | part.free_names()
+        return found - {self.index} | ({self.text} if self.kind == "name" else set())
+
+    @property
+    def index(self) -> str | None:
+        """What a sum or a product sign binds."""
+        if self.kind != "big" or self.lower is None:
+            return None
+        return next((node.text for node in self.lower.nodes() if node.kind == "name"), None)
+
+    @property
+    def is_plain_name(self) -> bool:
+        return self.kind == "name" and not self.lower and not self.upper
+
+    @property
+    def unprimed(self) -> "Syntax":
+        return self.parts[0].unprimed if self.kind == "prime" else self
+
+    @property
+    def sample(self) -> "Syntax | None":
+        """The i of a superscript (i)."""
+        upper = self.upper
+        bracketed = upper and upper.kind == "bracket" and upper.text == "(" and not upper.upper
+        return upper.parts[0] if upper and bracketed and len(upper.parts) == 1 else None
+
+    def label(self) -> str:
+        """As a subscript that is only a label."""
+        if self.kind in ("name", "number", "word"):
+            own = rf"\mathrm{{{self.text}}}" if self.kind == "word" else self.text
+            return own + (f"_{{{self.lower.label()}}}" if self.lower else "")
+        joint = {"list": ",", "sum": "", "negative": ""}.get(self.kind, " ")
+        labels = [part.label() for part in self.parts]
+        if self.kind == "sum":
+            labels[1:] = [text if text[0] == "-" else f"+{text}" for text in labels[1:]]
+        return ("-" if self.kind == "negative" else "") + joint.join(filter(None, labels))
