@@ -1,20 +1,31 @@
-"""`python -m derivation`: check the derivation of the squared loss, and print it."""
+"""The command `derivation`: print the checked derivation of the squared loss, or check files."""
 
 import argparse
 import sys
 from functools import reduce
 
+from . import documents
 from .chains import Chain
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        prog="python -m derivation",
+        prog="derivation",
         description="Derive the squared loss from the normal density, check it, and print it.",
     )
     parser.add_argument("--latex", action="store_true", help="print it as LaTeX")
-    as_latex = parser.parse_args().latex
+    summary = "check the steps of Markdown, LaTeX and notebook files"
+    commands = parser.add_subparsers(dest="command")
+    documents.add_arguments(commands.add_parser("check", help=summary, description=summary))
+    options = parser.parse_args()
+    for stream in sys.stdout, sys.stderr:
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    if options.command:
+        sys.exit(documents.run(options))
+    print(_squared_loss().latex() if options.latex else _squared_loss())
 
+
+def _squared_loss() -> Chain:
     from .topics import background, squared_loss  # importing them is what checks them
 
     parts = [
@@ -29,9 +40,7 @@ def main() -> None:
         squared_loss.normal.all_samples,
         squared_loss.loss,
     ]
-    whole = reduce(Chain.then, parts)
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    print(whole.latex() if as_latex else whole)
+    return reduce(Chain.then, parts)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from tests.scratch import ROOT, python
 
 # Each part may import only those before it.
 ORDER = """
-    expressions text checking chains numeric losses notation least_squares __init__ figures topics
-    publishing __main__
+    expressions text checking chains documents numeric losses notation least_squares __init__
+    figures topics publishing __main__
 """.split()
 FILES = sorted((ROOT / "derivation").rglob("*.py"))
 

@@ -1,7 +1,7 @@
 """A step that is written in LaTeX."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -41,19 +41,19 @@ def check_latex(step: str, given: Iterable[str] | str = ()) -> Verdict:
 
 
 @evaluating
-def check_problem(problem: Problem) -> Verdict:
+def check_problem(problem: Problem, also: Sequence[Basic] = ()) -> Verdict:
     """The verdict on the one claim of `problem`, if all its readings agree."""
     usual = problem.read()
-    verdict = _judge(usual)
+    verdict = _judge(usual, also)
     if not verdict and "layout" in problem.doubts:
         with suppress(InputError):
-            if _judge(problem.read("layout")):
+            if _judge(problem.read("layout"), also):
                 return replace(
                     verdict, status="undecided", counterexample=None, leftover=None, note=_LAYOUT
                 )
     for reading in problem.other_readings():
         try:
-            other = _judge(reading)
+            other = _judge(reading, also)
         except InputError:
             continue
         if other.status == verdict.status or _is_meaningless(other):
@@ -73,11 +73,11 @@ def _is_meaningless(verdict: Verdict) -> bool:
     return "differ in shape" in verdict.note
 
 
-def _judge(reading: Reading) -> Verdict:
+def _judge(reading: Reading, also: Sequence[Basic]) -> Verdict:
     (claim,) = reading.formulas
     if isinstance(claim, Expr):
         raise InputError("This is no claim. Write two sides, with = or an inequality between.")
-    premises = Premises(tuple(map(exact, reading.given)))
+    premises = Premises(tuple(map(exact, (*reading.given, *also))))
     verdict = replace(decide(exact(claim), premises), in_latex=True, statement=claim)
     doubtful = [] if Chance.of(premises.given).random else _may_be_random(claim)
     if doubtful and not decide(claim, premises.also(Random(*doubtful))):

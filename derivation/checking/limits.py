@@ -19,9 +19,9 @@ class _OutOfTime(BaseException):
 class _Watchdog(threading.Thread):
     """Interrupts the thread that made it. A signal would reach only the main one, on Unix."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float) -> None:
         super().__init__(daemon=True)
-        self.watched, self.deadline = threading.get_ident(), time.process_time() + SECONDS
+        self.watched, self.deadline = threading.get_ident(), time.process_time() + seconds
         self.done, self.lock = threading.Event(), threading.Lock()
 
     def run(self) -> None:
@@ -45,18 +45,18 @@ class _Watch(threading.local):
 _watch = _Watch()
 
 
-def within_limits(work: Callable[[], _Result]) -> _Result:
+def within_limits(work: Callable[[], _Result], seconds: float | None = None) -> _Result:
     """Do `work`, or raise `TooLarge`. Work within work shares the outer deadline."""
     try:
-        return work() if _watch.running else _watched(work)
+        return work() if _watch.running else _watched(work, seconds or SECONDS)
     except RecursionError:
         raise TooLarge("the step is past Python's recursion limit") from None
     except (MemoryError, OverflowError):
         raise TooLarge("a number in the step is past the limit of the machine's memory") from None
 
 
-def _watched(work: Callable[[], _Result]) -> _Result:
-    watchdog = _Watchdog()
+def _watched(work: Callable[[], _Result], seconds: float) -> _Result:
+    watchdog = _Watchdog(seconds)
     try:
         try:
             _watch.running = True
@@ -66,6 +66,6 @@ def _watched(work: Callable[[], _Result]) -> _Result:
             watchdog.stop()
     except _OutOfTime:
         watchdog.stop()
-        raise TooLarge(f"the step is past the limit of {SECONDS} seconds of computing") from None
+        raise TooLarge(f"the step is past the limit of {seconds} seconds of computing") from None
     finally:
         _watch.running = False

@@ -190,10 +190,10 @@ class Point:
                     return
         elif is_equation and attempt % 4 == 1 and shape(hypothesis.left):
             entries = [slot for slot in unknowns if isinstance(slot[0], sp.MatrixSymbol)]
-            size = 1 + max((max(slot[-2], slot[-1]) for slot in entries), default=0)
+            size = 1 + max((max(list(slot)[-2:]) for slot in entries), default=0)
             shift = attempt == 1  # a rotation is orthogonal, and the identity meets most equations
             for slot in entries:
-                row, column = slot[-2], slot[-1]
+                row, column = list(slot)[-2:]
                 self.values[slot] = Fraction((row + shift) % size == column)
         else:
             wide = SIMPLE + ORDINARY + self.pool if attempt % 4 == 1 else SIMPLE[:2] + self.pool

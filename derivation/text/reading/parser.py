@@ -243,7 +243,7 @@ class _Parser:
             return Syntax(
                 "optimum", text=word[3:] or self.take(r"\max", r"\min", "#max", "#min")[1:]
             )
-        if text in (r"\underbrace", r"\overbrace", r"\boxed", r"\underline"):
+        if text in (r"\underbrace", r"\overbrace", r"\boxed"):
             inner = Syntax("bracket", (self.argument(),), "{")
             if "brace" in text and self.accept("_", "^"):
                 self.skip_argument()

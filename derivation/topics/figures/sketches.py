@@ -23,7 +23,9 @@ from derivation.notation import X, Y, sigma
 from .. import background, solving
 from .formulas import at
 
-_FOLDERS = "publishing topics figures losses numeric chains checking text expressions".split()
+_FOLDERS = """
+    publishing topics figures losses numeric documents chains checking text expressions
+""".split()
 
 
 def _arrow(start: Point, end: Point, style: str, size: float = 0.2) -> list[Mark]:
