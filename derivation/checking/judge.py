@@ -203,6 +203,7 @@ def _by_both_halves(
 ) -> Verdict:
     chance = Chance.of(premises.given)
     search = Search(claim, known, chance)
+    search.supposed = unknowns(premises.given[-1]) if premises.may_be_empty else ()
     try:
         attempt = Attempt(claim, known, chance)
     except TooLarge:
@@ -239,7 +240,9 @@ def _where_violated(search: Search, unmet: tuple[Basic, ...]) -> Counterexample 
     """Search where a side condition fails, since a pole is rarely hit by chance."""
     for condition in [c for c in unmet if isinstance(c, Relational)][:3]:
         known = search.hypotheses + hypotheses([condition.negated], search.claim)
-        if found := Search(search.claim, known, search.chance).run(range(4)):
+        narrowed = Search(search.claim, known, search.chance)
+        narrowed.supposed = search.supposed
+        if found := narrowed.run(range(4)):
             return found
     return None
 

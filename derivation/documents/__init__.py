@@ -2,5 +2,6 @@
 
 from .command import add_arguments, run
 from .steps import Step, steps_of
+from .written_chain import written_chain
 
-__all__ = ["Step", "add_arguments", "run", "steps_of"]
+__all__ = ["Step", "add_arguments", "run", "steps_of", "written_chain"]

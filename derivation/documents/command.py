@@ -11,10 +11,10 @@ from time import monotonic
 from ..expressions import InputError
 from .findings import Finding, sentence
 from .passages import read_file
-from .reports import Entry, check_passages
+from .reports import QUICK_SECONDS, Entry, check_passages
 
 _COUNTED = ("proved", "proved if", "refuted", "undecided", "definition", "not checked")
-_QUIET_SECONDS = 2
+_QUIET_SECONDS = 3
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,9 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def _entries(path: Path) -> Iterator[Entry]:
+def _entries(path: Path, strict: bool) -> Iterator[Entry]:
     try:
-        yield from check_passages(read_file(path))
+        yield from check_passages(read_file(path), None if strict else QUICK_SECONDS)
     except (OSError, InputError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         yield Entry(0, "", Finding("error", sentence(cause)))
@@ -67,7 +67,7 @@ def run(options: Namespace) -> int:
     failing = {"refuted", *(("undecided", "not checked", "proved if") if options.strict else ())}
     counts, data, spoke = Counter[str](), [], monotonic()
     for number, path in enumerate(options.files, 1):
-        for entry in _entries(path):
+        for entry in _entries(path, options.strict):
             counts[status := entry.finding.status] += 1
             if options.json:
                 data.append(_as_data(path, entry))

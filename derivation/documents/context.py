@@ -10,13 +10,20 @@ from ..expressions import Contradiction, InputError
 from ..text import Condition, Problem, Syntax, parse, parse_conditions
 from .steps import Step
 
-_LETTER = r"(?:\\(?:hat|bar|tilde)\s*\{\s*)?(\\[a-zA-Z]+|[a-zA-Z])\}?(?:_\{[^{}]*\}|_\w)?"
-_AS_MATRIX = re.compile(
-    rf"{_LETTER}\s*\^\s*\{{?\s*(?:\\mathrm\s*\{{T|\\mathsf\s*\{{T|\\top|\\intercal|T\b)"
-    r"|(?<![a-zA-Z\\])([A-Z]|\\Sigma|\\Lambda)(?:_\{[^{}]*\}|_\w)?\s*\^\s*\{\s*-\s*1\s*\}"
-    rf"|\\times\s*\w+\s*\$\s*(?:[a-z-]+\s+){{0,3}}\${_LETTER}\$"
-)
+_NAME = r"(?:\\(hat|bar|tilde)\s*\{\s*)?(\\[a-zA-Z]+|[a-zA-Z])\}?(_\{[^{}]*\}|_\w)?"
+_CAPITAL = r"(?=(?:\\hat\s*\{)?(?:[A-Z]|\\Sigma|\\Lambda))(?<![a-zA-Z\\])"
+# Transposed; a capital that is inverted; or after words such as "an n × p matrix".
+_AS_MATRIX = [
+    re.compile(rf"{_NAME}\s*\^\s*\{{?\s*(?:\\math(?:rm|sf)\s*\{{T|\\top|\\intercal|T\b)"),
+    re.compile(rf"{_CAPITAL}{_NAME}\s*\^\s*\{{\s*-\s*1\s*\}}"),
+    re.compile(rf"(?:matrix|vector|矩阵|向量)(?:\]\([^()]*\))?\s*\${_NAME}\$"),
+]
 _SHAPE = re.compile(r"[^=<>]{1,80}\\in\s*\\mathbb\s*\{?\s*R\s*\}?\s*\^[^=<>]{1,40}")
+
+
+def _look(name: re.Match[str]) -> tuple[bool, str, bool]:
+    """An estimate is shaped as its target is. A mean or an entry of a vector is a number."""
+    return name[1] == "bar", name[2], bool(name[3])
 
 
 def names_of(condition: Condition) -> set[str]:
@@ -64,13 +71,17 @@ class Context:
     shapes: dict[tuple[str, str], Condition] = field(default_factory=dict)
     definitions: dict[tuple[str, str], Condition] = field(default_factory=dict)
     # Names that are transposed or inverted somewhere, and names that some equation binds.
-    matrices: set[str] = field(default_factory=set)
+    matrices: set[tuple[bool, str, bool]] = field(default_factory=set)
     tied: set[str] = field(default_factory=set)
     # Whether a condition could not be read, so that any counterexample might break it.
     incomplete: bool = False
 
     def survey(self, latex: str) -> None:
-        self.matrices |= {"".join(groups) for groups in _AS_MATRIX.findall(latex)}
+        self.matrices |= {_look(name) for pattern in _AS_MATRIX for name in pattern.finditer(latex)}
+
+    def may_be_matrix(self, name: str) -> bool:
+        found = re.match(_NAME, name)
+        return name.startswith(r"\boldsymbol") or bool(found and _look(found) in self.matrices)
 
     def suppose(self, text: str) -> None:
         """A condition holds from here on, until one replaces it. An empty one ends them all."""

@@ -19,6 +19,7 @@ from ..expressions import (
     Covariance,
     Expectation,
     InputError,
+    Named,
     OutOfScope,
     Random,
     head_of,
@@ -27,17 +28,18 @@ from ..expressions import (
     unknowns,
     walk,
 )
-from ..text import Condition, Problem, Syntax, latex, parse, plain
+from ..text import Condition, Problem, Syntax, full_name, latex, parse, plain
 from .context import Context, defined_name, names_of
 from .steps import ARROWS, COMPARISONS, Step
 
-SECONDS = 2
 Status = Literal[
     "proved", "proved if", "refuted", "undecided", "definition", "not checked", "error"
 ]
 _BY_CASES = sp.Abs, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.ceiling, sp.sign, sp.Heaviside
 _BARE_RANGE = re.compile(r"\\(sum|prod)(?:\\limits)?\s*_\s*(?:\{\s*([a-z])\s*\}|([a-z]))(?!\s*\^)")
 _QUALIFIER = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?|in|neq?|(?:eq)?ref)\b|\b(?:if|for|when|as|since)\b")
+# A name may hide the variable of a derivative, so there its definition must be read.
+_CALCULUS = re.compile(r"\\(?:partial|nabla|int)|\{\s*d\b")
 _EARLIER = "it does not hold by itself, so it may rest on what the text says elsewhere"
 
 
@@ -53,10 +55,10 @@ def sentence(text: object) -> str:
     return words[0].lower() + words[1:] if re.match(r"[A-Z][a-z]* ", words) else words
 
 
-def examine(step: Step, context: Context) -> Finding:
-    """Never raises, and never takes long."""
+def examine(step: Step, context: Context, seconds: float | None) -> Finding:
+    """Never raises. Without `seconds`, it has as long as any check."""
     try:
-        return within_limits(lambda: _examine(step, context), SECONDS)
+        return within_limits(lambda: _examine(step, context), seconds)
     except InputError as error:
         return Finding("not checked", sentence(error))
     except OutOfScope as limit:
@@ -64,13 +66,7 @@ def examine(step: Step, context: Context) -> Finding:
 
 
 def _examine(step: Step, context: Context) -> Finding:
-    name = None
-    if step.opens and step.sign in ("=", ":=") and not step.solves:
-        with suppress(InputError):
-            name = defined_name(parse(step.left))
-    if name is None or re.search(
-        rf"(?<![a-zA-Z\\]){re.escape(step.left)}(?![a-zA-Z_])", step.right
-    ):
+    if (name := _defines(step)) is None:
         return _judged(step, context)
     if step.sign == "=" and any(c.kind == ":=" for c in context.conditions([name.text], True)):
         with suppress(InputError):
@@ -82,6 +78,17 @@ def _examine(step: Step, context: Context) -> Finding:
     return Finding("definition", f"it is taken to define {step.left}")
 
 
+def _defines(step: Step) -> Syntax | None:
+    """The name that stands alone on the left, and not on the right."""
+    name = None
+    if step.opens and step.sign in ("=", ":=") and not step.solves:
+        with suppress(InputError):
+            name = defined_name(parse(step.left))
+            used = (full_name(node) for node in parse(step.right).nodes() if node.kind == "name")
+            return None if name and full_name(name) in used else name
+    return name
+
+
 def _judged(step: Step, context: Context) -> Finding:
     if step.sign not in (*COMPARISONS, *ARROWS):
         return Finding("not checked", f"{step.sign} makes no claim that can be checked")
@@ -89,22 +96,16 @@ def _judged(step: Step, context: Context) -> Finding:
         return Finding("not checked", "it is an equation that is being solved")
     tree = parse(_BARE_RANGE.sub(_with_range, step.claim))
     alone, whole = (context.conditions(tree.names(), full) for full in (False, True))
-    first = _Trial(tree, alone, context)
-    # A name may hide the variable of a derivative, so there its definition must be read.
-    if len(whole) == len(alone) or not re.search(
-        r"\\(?:partial|nabla|int)|\{d\b|\{d\}", step.claim
-    ):
-        found = first.finding(step)
-        if found.status.startswith("proved") or len(whole) == len(alone):
-            return found
-    else:
+    if len(whole) == len(alone) or _CALCULUS.search(step.claim):
         return _Trial(tree, whole, context).finding(step)
+    found = _Trial(tree, alone, context).finding(step)
+    if found.status.startswith("proved"):
+        return found
     with suppress(InputError):
         second = _Trial(tree, whole, context).finding(step)
-        if second.status.startswith("proved") or found.status != "refuted":
-            return second
         # Only a counterexample that meets the definitions too is believed.
-        return found if second.verdict and second.verdict.counterexample else second
+        confirmed = found.status == "refuted" and second.status == "not checked"
+        return found if confirmed else second
     return found
 
 
@@ -135,13 +136,10 @@ class _Trial:
         return unknown.name.partition("_")[0] in self.declared
 
     def _refuse_what_is_undeclared(self) -> None:
-        for symbol in (unknown for unknown in self.unknowns if unknown.is_Symbol):
-            letter = re.sub(r"\\(?:hat|bar|tilde)\{(.*?)\}", r"\1", symbol.name).partition("_")[0]
-            bold = symbol.name.startswith(r"\boldsymbol")
-            matrix = letter in self.context.matrices and not re.search(
-                r"_\{[^{}]*[ijk]", symbol.name
-            )
-            if (bold or matrix) and not self._is_declared(symbol) and not symbol.is_integer:
+        for symbol in (
+            unknown for unknown in self.unknowns if unknown.is_Symbol and not unknown.is_integer
+        ):
+            if self.context.may_be_matrix(symbol.name) and not self._is_declared(symbol):
                 raise InputError(
                     rf"{symbol.name} seems to be a vector or a matrix. Give its shape, as in "
                     rf"`given: {symbol.name} \in \mathbb{{R}}^{{n \times d}}`."
@@ -159,11 +157,12 @@ class _Trial:
     def finding(self, step: Step) -> Finding:
         verdict = self.check()
         if verdict:
-            return Finding("proved", verdict=verdict)
+            return Finding("proved", self._definitions_used(), verdict)
         is_identity = self._reads_as_identity(step)
         found = verdict.counterexample
         if (
-            not is_identity
+            step.sign not in ARROWS
+            and not is_identity
             and found
             and None not in (found.left, found.right)
             and not verdict.missing
@@ -181,6 +180,10 @@ class _Trial:
             return Finding("refuted", " ".join(verdict.reasons()), verdict)
         return Finding("not checked", self._why_not(), verdict)
 
+    def _definitions_used(self) -> str:
+        names = dict.fromkeys(latex(node) for node in walk(self.claim) if isinstance(node, Named))
+        return f"by the definition of {', '.join(names)}" if names else ""
+
     def _why_not(self) -> str:
         if not self.doubtful:
             return _EARLIER
@@ -193,10 +196,14 @@ class _Trial:
         entries = [n for n in walk(self.claim) if n.is_Indexed and len(n.indices) == 1]
         numbers = [u for u in self.unknowns if u.is_Symbol and not u.is_integer]
         positive = [sp.Gt(x, 0, evaluate=False) for x in (*numbers, *entries) if not x.is_positive]
+        simple = all(c.is_Relational and c.lhs.is_symbol and c.rhs.is_number for c in missing)
+        if positive and not simple:  # σ > 0 reads better than 2πσ² > 0
+            yield positive
         if missing:
             yield missing
         partial = (n for n in walk(self.claim) if n.is_Pow and not n.exp.is_Integer)
-        if positive and (any(partial) or any(isinstance(n, sp.log) for n in walk(self.claim))):
+        has_log = any(isinstance(node, sp.log) for node in walk(self.claim))
+        if positive and (any(partial) or has_log or not self.claim.is_Relational):
             yield [*missing, *positive]
         if means := list(self._means()):
             yield [*missing, *means]
@@ -210,7 +217,8 @@ class _Trial:
                     yield sp.Eq(bar, sp.Sum(entry, total.limits[0]) / last, evaluate=False)
 
     def _fewest(self, conditions: list[Basic]) -> list[Basic]:
-        for condition in conditions[::-1] if 1 < len(conditions) <= 6 else ():
+        is_quick = 1 < len(conditions) <= 6 and not self.claim.has(sp.Integral)
+        for condition in conditions[::-1] if is_quick else ():
             if (others := [c for c in conditions if c != condition]) and self.check(*others):
                 conditions = others
         return conditions
@@ -219,6 +227,8 @@ class _Trial:
         if step.note or _QUALIFIER.search(step.remark) or self.context.incomplete or self.doubtful:
             return False
         stated = all(self._is_declared(u) or u.is_integer for u in self.unknowns)
+        if step.sign in ARROWS:
+            return self._balanced()
         if step.sign != "=" or any(isinstance(node, _BY_CASES) for node in walk(self.claim)):
             return stated and step.sign != r"\ne" and (not step.opens or self._balanced())
         if self._balanced():

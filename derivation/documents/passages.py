@@ -33,9 +33,10 @@ _IN_PARAGRAPH = r"(?:(?!\n\s*\n).)"
 _MATH = re.compile(
     rf"\\\\|\\\$|\$\$(?P<dollars>.*?)\$\$|\\\[(?P<brackets>{_IN_PARAGRAPH}{{0,20000}}?)\\\]"
     rf"|(?P<environment>\\begin\{{(?P<name>(?:{DISPLAYS})\*?)\}}.*?(?:\\end\{{(?P=name)\}}|\Z))"
-    r"|\$(?P<inline>[^$\n]+)\$(?!\d)|\\\((?P<round>[^\n]{0,2000}?)\\\)",
+    r"|\$(?P<inline>[^$\n]+)\$(?!\d|\$[^$]*\$\$)|\\\((?P<round>[^\n]{0,2000}?)\\\)",
     re.DOTALL,
 )
+_DISPLAY_END = re.compile(r"\$\$(?=\s)|\\\]|\\end\{")
 _COMMENT = re.compile(r"(?<!\\)%[^\n]*")
 
 
@@ -94,7 +95,9 @@ def passages(text: str, lines: Sequence[int], is_tex: bool = False) -> Iterator[
     def passage(kind: Literal["display", "inline", "given"], body: str, at: int) -> Passage:
         first = bisect_right(starts, at) - 1
         own = lines[first : first + body.count("\n") + 1]
-        return Passage(kind, body, own, text[max(0, at - 120) : at])
+        return Passage(
+            kind, body, own, _DISPLAY_END.split(text[max(0, at - 200) : at].rstrip("$"))[-1]
+        )
 
     def without_comment(comment: re.Match[str], offset: int = 0) -> str:
         if given := GIVEN.fullmatch(comment[0].strip()):

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import dropwhile, pairwise
 
 from ..expressions import InputError
 from .context import Context
-from .findings import Finding, examine, sentence
+from .findings import Finding, Status, examine, sentence
 from .macros import Macro, Macros
 from .passages import Passage
-from .steps import Step, steps_of
+from .steps import DECLARING, Step, steps_of
 
-MAX_DISPLAY = 50_000
+MAX_DISPLAY, QUICK_SECONDS = 50_000, 1
 # Words before a display that make its first equation a demand, and no claim.
 _DEMAND = re.compile(
     r"(?i)(?:\b(?:solv\w+|if|iff|suppose|assum\w+|let|set|setting|requir\w+|such that|subject to"
@@ -27,7 +28,9 @@ class Entry:
     finding: Finding
 
 
-def check_passages(items: Iterable[Passage | Macro]) -> Iterator[Entry]:
+def check_passages(
+    items: Iterable[Passage | Macro], seconds: float | None = QUICK_SECONDS
+) -> Iterator[Entry]:
     items, context, macros = list(items), Context(), Macros()
     for item in items:
         if isinstance(item, Passage):
@@ -37,15 +40,17 @@ def check_passages(items: Iterable[Passage | Macro]) -> Iterator[Entry]:
             macros.known[item.name] = item
             continue
         try:
-            yield from _check(item, macros.expand(item.text), context)
+            yield from _check(item, macros.expand(item.text), context, seconds)
         except InputError as error:
             context.incomplete |= item.kind == "given"
             if item.kind != "inline":
-                status = "error" if item.kind == "given" else "not checked"
+                status: Status = "error" if item.kind == "given" else "not checked"
                 yield Entry(item.lines[0], "", Finding(status, sentence(error)))
 
 
-def _check(passage: Passage, latex: str, context: Context) -> Iterator[Entry]:
+def _check(
+    passage: Passage, latex: str, context: Context, seconds: float | None
+) -> Iterator[Entry]:
     if passage.kind == "given":
         context.suppose(latex)
         return
@@ -55,20 +60,25 @@ def _check(passage: Passage, latex: str, context: Context) -> Iterator[Entry]:
         return
     if len(latex) > MAX_DISPLAY:
         raise InputError(f"The display is past the limit of {MAX_DISPLAY} characters.")
-    steps, findings = steps_of(latex), []
+    steps, findings = [s for s in steps_of(latex) if s.sign not in DECLARING], []
     for step in steps:
-        findings.append(examine(step, context))
+        findings.append(examine(step, context, seconds))
         if step.opens and not findings[-1].status.startswith("proved"):
             context.notice(step.claim)
-    opening = [found for step, found in zip(steps, findings, strict=True) if step.opens]
-    demanded = _DEMAND.search(passage.lead) or _are_being_solved(steps, findings)
+    demanded = _DEMAND.search(passage.lead) or _are_being_solved(steps, findings, context)
     for step, found in zip(steps, findings, strict=True):
-        if found.status == "refuted" and step.opens and demanded and found in opening:
+        if found.status == "refuted" and step.opens and demanded:
             found = replace(found, status="not checked", detail="it reads as an equation to solve")
         yield Entry(passage.lines[min(step.line, len(passage.lines) - 1)], step.claim, found)
 
 
-def _are_being_solved(steps: list[Step], findings: list[Finding]) -> bool:
-    """Rows that each start anew, and of which none holds by itself."""
-    rows = [found for step, found in zip(steps, findings, strict=True) if step.opens]
-    return sum(not found.status.startswith("proved") for found in rows) > 1
+def _are_being_solved(steps: list[Step], findings: list[Finding], context: Context) -> bool:
+    """Rows that each start anew and do not hold by themselves, unless they are unrelated slips."""
+    pairs = dropwhile(
+        lambda pair: pair[1].status == "definition", zip(steps, findings, strict=True)
+    )
+    rows = {s: f.status for s, f in pairs if s.opens and not f.status.startswith("proved")}
+    if set(rows.values()) != {"refuted"}:
+        return len(rows) > 1
+    joined = (Step(a.claim, r"\iff", b.claim, 0) for a, b in pairwise(rows))
+    return any(examine(step, context, QUICK_SECONDS).status.startswith("proved") for step in joined)

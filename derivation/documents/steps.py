@@ -1,8 +1,10 @@
 """A display, split into its single claims."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import starmap
+from typing import NamedTuple
 
 from ..text import tokens
 from .macros import argument, blank
@@ -10,9 +12,9 @@ from .passages import DISPLAYS
 
 ARROWS = (r"\iff", r"\implies", r"\impliedby")
 COMPARISONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
-_OTHER_SIGNS = (
-    r":= =: \approx \propto \sim \simeq \equiv \to \rightarrow \in \ll \gg ≈ ∝ ≡ →".split()
-)
+DECLARING = (r"\sim", r"\in")
+_OTHER_SIGNS = (*DECLARING, *r":= =: \approx \propto \simeq \equiv \to \ll \gg ≈ ∝ ≡ →".split())
+_SIGNS = (*COMPARISONS, *_OTHER_SIGNS)
 _OPERATORS = ("+", "-", r"\cdot", r"\times", r"\pm", "/")
 _LAYOUT = re.compile(
     rf"\\(?:begin|end)\s*\{{(?:{DISPLAYS}|split|aligned|alignedat|gathered)\*?\}}(?:\{{\d+\}})?"
@@ -29,6 +31,17 @@ _WORDS = re.compile(
     rf"(?:\\q?quad{_SPACE}*\(?\s*\\(?:text|mbox|textrm|forall)(?![a-z])|\\forall"
     r"|\\(?:text|mbox|textrm)\s*\{\s*(?:\(|[^{}]*\w\s+\w|(?:if|for|with|where|and|or|when)\b))"
 )
+
+_JOINT = re.compile(rf"^(?:{_SPACE}|[,;，])*(?:\\text\s*\{{\s*(?:and|where|with)\s*\}})?")
+_NO_EQUATION = re.compile(rf"^{_SPACE}*\(?\s*\\(?:text|mbox|forall)|\\[lc]?dots")
+
+
+class Piece(NamedTuple):
+    """`kind` is a sign, a mark of layout, "words", or "" for part of a term."""
+
+    kind: str
+    text: str
+    place: int
 
 
 @dataclass(frozen=True)
@@ -58,6 +71,18 @@ class _Run:
     sides: list[str] = field(default_factory=lambda: [""])
     signs: list[Step] = field(default_factory=list)
 
+    # The claims that stand beside its rows.
+    beside: list[Step] = field(default_factory=list)
+
+    def end_row(self, rest: str, line: int) -> None:
+        """What follows a claim in its row is another equation, or else a remark on it."""
+        other = _JOINT.sub("", rest)
+        is_equation = "=" in other and not _NO_EQUATION.search(other)
+        if is_equation:
+            self.beside += [replace(step, line=line + step.line) for step in steps_of(other)]
+        if self.signs and (not is_equation or re.search("where|with", rest)):
+            self.signs[-1] = replace(self.signs[-1], remark=_trimmed(rest.lstrip(",;")))
+
     def steps(self) -> list[Step]:
         sides = [_trimmed(side) for side in self.sides]
         return [
@@ -86,7 +111,6 @@ def _without_layout(display: str) -> str:
 
 
 def _pieces(display: str) -> Iterator[tuple[str, str, int]]:
-    """Each kind, text and place. A kind is a sign, a mark of layout, "words", or "" for a term."""
     depth, inner, place = 0, 0, 0
     while match := _PIECE.search(display, place):
         text, start, end = match[0], match.start(), match.end()
@@ -94,13 +118,13 @@ def _pieces(display: str) -> Iterator[tuple[str, str, int]]:
         if _STACKED.match(text) and not depth + inner:
             note, middle = argument(display, end)
             sign, after = argument(display, middle)
-            if (kind := _spelled(sign.strip())) in (*COMPARISONS, *ARROWS, *_OTHER_SIGNS):
+            if (kind := _spelled(sign.strip())) in (*_SIGNS, *ARROWS):
                 yield kind, note or " ", start
                 place = after
                 continue
         inner += text.startswith(r"\begin") - (text.startswith(r"\end") and inner > 0)
         depth += (text in _OPENERS) - (text in _CLOSERS and depth > 0)
-        if kind in (*COMPARISONS, *ARROWS, *_OTHER_SIGNS) and not depth + inner:
+        if kind in (*_SIGNS, *ARROWS) and not depth + inner:
             yield kind, "", start
         elif text in ("&", r"\\") and not inner:
             yield text, " ", start
@@ -112,10 +136,10 @@ def _pieces(display: str) -> Iterator[tuple[str, str, int]]:
         place = end
 
 
-def _rows(display: str) -> Iterator[list[tuple[str, str, int]]]:
-    row: list[tuple[str, str, int]] = []
-    for piece in _pieces(display):
-        if piece[0] == r"\\":
+def _rows(display: str) -> Iterator[list[Piece]]:
+    row: list[Piece] = []
+    for piece in starmap(Piece, _pieces(display)):
+        if piece.kind == r"\\":
             yield row
             row = []
         else:
@@ -124,51 +148,53 @@ def _rows(display: str) -> Iterator[list[tuple[str, str, int]]]:
 
 
 def _runs(display: str) -> list[_Run]:
-    runs, signs = [_Run()], (*COMPARISONS, *_OTHER_SIGNS)
+    runs = [_Run()]
     for row in _rows(display):
-        said = [
-            piece for piece in row if piece[0] != "&" and _trimmed(piece[1]) or piece[0] in signs
-        ]
+        said = [p for p in row if p.kind in (*_SIGNS, *ARROWS) or _trimmed(p.text)]
         if not said:
             continue
-        first, before = _spelled(said[0][1].strip()), _trimmed(runs[-1].sides[-1])
+        first, before = _spelled(said[0].text.strip()), _trimmed(runs[-1].sides[-1])
         last = _spelled((_PIECE.findall(before[-12:]) or [""])[-1])
-        has_sign = any(kind in signs for kind, _, _ in row)
+        has_sign = any(kind in _SIGNS for kind, _, _ in row)
         goes_on = last in _OPERATORS or not before or (first in _OPERATORS and not has_sign)
         if goes_on and first == last:  # a sign that is repeated at the break
             row.remove(said[0])
-        if not goes_on and said[0][0] not in signs:
+        if not goes_on and said[0].kind not in _SIGNS:
             runs.append(_Run())
         _add_row(row, runs, display)
     return runs
 
 
-def _add_row(row: list[tuple[str, str, int]], runs: list[_Run], display: str) -> None:
-    columns, started = 0, False
+def _add_row(row: list[Piece], runs: list[_Run], display: str) -> None:
+    started = False
     for count, (kind, text, place) in enumerate(row):
-        run, later = runs[-1], [piece[0] for piece in row[count + 1 :]]
-        columns += kind == "&" and started and later[:1] not in ([sign] for sign in COMPARISONS)
-        complete = started and bool(_trimmed(run.sides[-1][:200]))
-        is_gap = kind in (r"\quad", r"\qquad") and any(
-            k in (*COMPARISONS, ":=") for k in later[:12]
-        )
-        if complete and (kind in ("words", ",", ";", "，") or is_gap or columns > 1):
-            if arrow := next((k for k in later[:4] if k in ARROWS), None):
-                return _add_row(row[count + 1 + later.index(arrow) :], runs, display)
-            remark = _trimmed(display[place : row[-1][2] + len(row[-1][1].strip())].lstrip(",;"))
-            if run.signs:
-                run.signs[-1] = replace(run.signs[-1], remark=remark)
-            return None
+        run, later = runs[-1], row[count + 1 : count + 60]
+        if started and _parts_claims(kind, later) and _trimmed(run.sides[-1][:200]):
+            if arrows := [k for k, piece in enumerate(later[:4]) if piece.kind in ARROWS]:
+                return _add_row(row[count + 1 + arrows[0] :], runs, display)
+            rest = display[place : row[-1].place + len(row[-1].text.strip())]
+            return run.end_row(rest, display.count("\n", 0, place))
         sign = Step("", kind, "", display.count("\n", 0, place), note=text)
         if kind in ARROWS:
             runs.append(_Run(sign))
-        elif kind in (*COMPARISONS, *_OTHER_SIGNS):
+        elif kind in _SIGNS:
             run.signs.append(sign)
             run.sides.append("")
         else:
             run.sides[-1] += text
-        started = started or kind in (*COMPARISONS, *_OTHER_SIGNS) or (not kind and bool(run.signs))
+        started = started or kind in _SIGNS or (not kind and bool(run.signs))
     return None
+
+
+def _parts_claims(kind: str, later: Sequence[Piece]) -> bool:
+    """Whether a comma, a gap, a column or some words end the claim before them."""
+    if kind in ("words", ",", ";", "，"):
+        return True
+    if kind not in ("&", r"\quad", r"\qquad") or not later:
+        return False
+    if later[0].kind in _SIGNS or _spelled(later[0].text.strip()) in _OPERATORS:
+        return False
+    return kind == "&" or any(piece.kind in _SIGNS for piece in later)
 
 
 def steps_of(display: str) -> list[Step]:
@@ -187,5 +213,11 @@ def steps_of(display: str) -> list[Step]:
             )
         if run.arrow or (after and after.arrow):
             own[0] = replace(own[0], solves=True)
-        found += own
+        found += own + run.beside
     return found
+
+
+def loose_rows(display: str) -> list[str]:
+    """What stands in a display, and is part of no step."""
+    runs = _runs(_without_layout(display))
+    return [text for run in runs if not run.signs and (text := _trimmed(run.sides[0]))]

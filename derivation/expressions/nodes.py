@@ -127,7 +127,10 @@ class Quantity(Shorthand):
 
     @cached_property
     def meaning(self) -> Expr:
-        return sp.Symbol(f"{type(self).__name__}({self.args[0]})", real=True)
+        return sp.Symbol(str(self), real=True)
+
+    def _sympystr(self, printer: sp.StrPrinter) -> str:
+        return f"{type(self).__name__}({printer.doprint(self.args[0])})"
 
 
 class Mean(Quantity):

@@ -15,7 +15,14 @@ from .page import Page, PublishError
 _SHORT_LEFT_SIDE = 50
 
 
-def chain_html(chain: Chain, name: str, reasons: Sequence[str], source: str, page: Page) -> str:
+def chain_html(
+    chain: Chain,
+    name: str,
+    reasons: Sequence[str],
+    source: str,
+    page: Page,
+    typed_in: str = "python",
+) -> str:
     """`reasons` holds the page's words for each line, or nothing. `source` is HTML."""
     if not chain.lines:
         raise PublishError("this chain has no lines")
@@ -30,7 +37,7 @@ def chain_html(chain: Chain, name: str, reasons: Sequence[str], source: str, pag
             parts.append(f'<div class="{"run aligned" if aligned else "run"}">{steps}</div>')
     if page.aside:
         page.shown.keep_common(shown)
-    summary = f"<summary>{page.label('python')}</summary>"
+    summary = f"<summary>{page.label(typed_in)}</summary>"
     parts.append(page.defer(f'<details class="chain-source">{summary}{source}</details>'))
     return f'<div class="chain">{"".join(parts)}</div>'
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from html import escape
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Extension, Markdown
@@ -13,8 +14,9 @@ from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 from sympy import Expr
 
-from ..chains import Chain
-from ..expressions import Optimum
+from ..chains import Chain, StepError, proofread
+from ..documents import written_chain
+from ..expressions import InputError, Optimum
 from ..losses import Loss
 from ..text import breakable_latex
 from .chains import chain_html
@@ -32,6 +34,10 @@ from .source import source_html
 _OPENING = rf":::[^\S\n]*({'|'.join(KINDS)})(?![^\s\x02])(.*)"
 _DIRECTIVE = re.compile(rf"(?im)^ {{0,3}}{_OPENING}$((?:\n[^\S\n].*)*)")
 _WITH_GAPS = re.compile(rf"(?im)^(?P<margin>[ >]*){_OPENING}(?:(?:\n[ >]*$)*\n(?P=margin) +\S.*)+")
+_FENCE = re.compile(
+    r"(?ms)^(?P<margin>[ >]*)(?P<fence>`{3,}|~{3,})(?P<language>[^`\n]*)\n"
+    r"(?P<code>.*?)^[ >]*(?P=fence) *$"
+)
 _GAP = re.compile(r"(?m)(?:\n[ >]*$)+")
 
 
@@ -47,6 +53,7 @@ class Directives(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         held = Held(md)
         prose = Prose(self, held)
+        md.preprocessors.register(_Fences(self, held), "derivation-fences", 27)
         # After fenced code is set aside, and before raw HTML is.
         md.preprocessors.register(_Hold(prose), "derivation", 24)
         md.parser.blockprocessors.register(_Block(self, prose), "derivation", 76)
@@ -62,6 +69,12 @@ class Directives(Extension):
             return render()
         except PublishError as error:
             return self.fail(f"{what}: {error}")
+
+    def placed(self, place: Place, what: str, render: Callable[[], str]) -> str:
+        self.page.aside = place.aside
+        shown = self.guarded(what, render)
+        self.page.aside = False
+        return shown
 
     def _find(self, address: str) -> tuple[object, str, str]:
         if not re.fullmatch(r"[^\s:]+", address):
@@ -88,7 +101,16 @@ class Directives(Extension):
         keys = [line.reason for line in chain.lines]
         reasons = by_step(read_entries(body, keys), keys, self.page)
         source = source_html(chain, path, name.split(".")[0])
-        return chain_html(chain, name, reasons, source, self.page)
+        return chain_html(_proofread(chain), name, reasons, source, self.page)
+
+    def written(self, source: str) -> str:
+        try:
+            chain = written_chain(source)
+        except (InputError, StepError) as error:
+            raise PublishError(str(error)) from error
+        reasons = [line.reason for line in chain.lines]
+        listing = f"<pre><code>{escape(source)}</code></pre>"
+        return chain_html(_proofread(chain), "chain", reasons, listing, self.page, "latex")
 
     def figure(self, address: str, body: str) -> str:
         return figure_html(self._find(address)[0], by_key(read_entries(body, [])), self.page)
@@ -102,6 +124,35 @@ class Directives(Extension):
         if not isinstance(shown, Expr):
             raise PublishError("it ends in a relation, which holds only beside its chain")
         return breakable_latex(shown.objective if isinstance(shown, Optimum) else shown)
+
+
+def _proofread(chain: Chain) -> Chain:
+    try:
+        proofread(chain)
+    except InputError as error:
+        raise PublishError(str(error)) from error
+    return chain
+
+
+class _Fences(Preprocessor):
+    """Takes each block that is fenced as `chain`, before it is taken for code."""
+
+    def __init__(self, directives: Directives, held: Held) -> None:
+        self.directives, self.held = directives, held
+
+    def run(self, lines: list[str]) -> list[str]:
+        return _FENCE.sub(self._hold, "\n".join(lines)).split("\n")
+
+    def _hold(self, fence: re.Match[str]) -> str:
+        if fence["language"].strip().lower() != "chain":
+            return fence[0]
+        margin, directives = fence["margin"], self.directives
+        source = re.sub(f"(?m)^{re.escape(margin)}", "", fence["code"])
+
+        def html(place: Place) -> str:
+            return directives.placed(place, "```chain", lambda: directives.written(source))
+
+        return f"{margin}\n{margin}{self.held.hold(Piece(fence[0], html))}\n{margin}"
 
 
 class _Hold(Preprocessor):
@@ -143,10 +194,7 @@ class _Block(BlockProcessor):
             return getattr(self.directives, kind)(address, body)
 
         def html(place: Place) -> str:
-            self.directives.page.aside = place.aside
-            shown = self.directives.guarded(f"::: {kind} {address}", render)
-            self.directives.page.aside = False
-            return shown
+            return self.directives.placed(place, f"::: {kind} {address}", render)
 
         if kind != "api":
             source = f"::: {kind} {address}\n{body}"

@@ -12,13 +12,16 @@ from .reading import (
     Problem,
     Reading,
     Syntax,
+    full_name,
     parse,
     parse_conditions,
+    read_back,
     tokens,
 )
 
 __all__ = [
     "Condition", "FUNCTION_WORDS", "MARKS", "Problem", "Reading", "Syntax", "breakable_latex",
-    "identifier", "latex", "latex_words", "message", "of_symbol", "parse", "parse_conditions",
-    "pieces", "plain", "plain_name", "source", "tokens", "unbroken",
+    "full_name", "identifier", "latex", "latex_words", "message", "of_symbol", "parse",
+    "parse_conditions", "pieces", "plain", "plain_name", "read_back", "source", "tokens",
+    "unbroken",
 ]  # fmt: skip

@@ -2,7 +2,8 @@
 
 import pytest
 
-from derivation import Chain, InputError, Refuted, Undecided
+from derivation import Chain, InputError, Refuted
+from derivation.chains import StepError
 from tests.authoring import typed
 
 CHECKED = """
@@ -60,7 +61,7 @@ def test_a_convergent_one_is_checked(row):
 
 @pytest.mark.parametrize("row", UNDECIDED.strip().splitlines())
 def test_one_that_may_diverge_is_not(row):
-    with pytest.raises(Undecided, match="converge|no value"):
+    with pytest.raises(StepError, match="converge|no value"):
         add(row)
 
 

@@ -81,7 +81,7 @@ def _judge(claim: Comparison, premises: Premises, is_process: Callable[[Basic], 
         for process in processes:
             process.require_convergence()
     except OutOfScope:
-        if found := _where_divergent(claim, sides, processes, premises):
+        if (found := _where_divergent(claim, sides, processes, premises)) is not None:
             return found
         raise
     if claim.signs == ZERO and _by_linearity(sides, processes, premises):
@@ -89,7 +89,7 @@ def _judge(claim: Comparison, premises: Premises, is_process: Callable[[Basic], 
     try:
         values = {process.node: process.value() for process in processes}
     except OutOfScope:
-        if found := _by_quadrature(claim, sides, processes, premises):
+        if (found := _by_quadrature(claim, sides, processes, premises)) is not None:
             return found
         raise
     verdict = premises.check(
@@ -107,7 +107,8 @@ def _judge(claim: Comparison, premises: Premises, is_process: Callable[[Basic], 
     undecided = Verdict(
         "undecided", claim, note=f"it is not shown to follow from the value {formulas}"
     )
-    return _by_quadrature(claim, sides, processes, premises) or undecided
+    found = _by_quadrature(claim, sides, processes, premises)
+    return undecided if found is None else found
 
 
 def _unfolded(expr: Basic) -> Basic:

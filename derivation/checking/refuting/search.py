@@ -1,6 +1,6 @@
 """Look for a counterexample, and make the one that is found as plain as possible."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -94,9 +94,11 @@ class Search:
         self.fineness, self.heads = min(1 + bits // 32, 32), Heads(chance.random)
         self.landmarks = [s * x + k for x in numbers[:20] for s in (1, -1) for k in (-1, 0, 1)]
         self.landmarks += [(a + b) / 2 for a, b in pairwise(sorted(set(numbers[:20])))]
+        self.has_matrices = any(isinstance(node, sp.MatrixSymbol) for node in nodes)
         self.sizes = _in_order(size_variables(*sides))
         entries = (node for node in nodes if is_member(node) or isinstance(node, MatrixElement))
         self.subscripts = _in_order(free_variables(*(k for e in entries for k in e.args[1:])))
+        self.supposed: Collection[Basic] = ()
         # Whether any point was found at which the hypotheses hold.
         self.witnessed = not hypotheses
 
@@ -133,7 +135,9 @@ class Search:
         extreme = [self.landmarks + SIMPLE, _LARGE + ORDINARY]
         if self.order:  # no step of a difference quotient is fine enough for exp(10000)
             extreme[1] = [x for x in extreme[1] if abs(x) <= 50]
-        pools = (ORDINARY, SIMPLE + ORDINARY, SIMPLE, *extreme)
+        # Entries that are mostly 0 make a matrix singular, which chance seldom does.
+        sparse = [SIMPLE[0], *SIMPLE[:2]] if self.has_matrices and seed > 15 else SIMPLE
+        pools = (ORDINARY, SIMPLE + ORDINARY, sparse, *extreme)
         counts = {
             index: [Fraction(k) for k in (1, 2, 3, 0)[: 2 + seed]] for index in self.subscripts
         }
@@ -208,9 +212,9 @@ class Search:
 
     def _report(self, point: Point, failure: _Failure, digits: int = 6) -> Counterexample:
         values: dict[Expr, Expr] = {}
-        for slot in sorted(
-            failure.slots, key=lambda s: (s[0] not in self.sizes, len(s), str(s[0]), s[1:])
-        ):
+        # Where a conclusion fails, the case includes what its supposition speaks of.
+        slots = {*failure.slots, *(slot for slot in point.values if slot[0] in self.supposed)}
+        for slot in sorted(slots, key=lambda s: (s[0] not in self.sizes, len(s), str(s[0]), s[1:])):
             if slot[0] not in self.chance.random and not isinstance(slot[0], Spread):
                 name = _name(slot)
                 value = point.evaluator().value(name) if name.is_Matrix else point.values[slot]

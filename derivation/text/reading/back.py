@@ -1,5 +1,6 @@
 """Read what the printer wrote, with the names that the printed expressions have."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -20,7 +21,7 @@ from ...expressions import (
 )
 from ..identifiers import identifier
 from ..latex import latex
-from .parser import parse
+from .parser import FUNCTION_WORDS, parse
 from .reader import Reader
 from .scope import Scope, full_name
 from .syntax import Syntax
@@ -68,13 +69,19 @@ def read_back(source: str, printed: Iterable[Basic]) -> Basic:
     for node in walk(*printed, parts=_printed_parts):
         if isinstance(node, Dot) or (isinstance(node, SquaredNorm) and node.args[1:]):
             reader.dots[node.args[:-1]] = node
-        if identifier(node):
+        if identifier(node) or _is_foreign(node):
             _introduce(node, reader)
     tree = parse(source)
     reader.scope.integrated += [node.parts[1] for node in tree.nodes() if node.kind == "integral"]
     return (reader.statement if tree.kind in ("relation", "logic", "and", "or") else reader.value)(
         tree
     )
+
+
+def _is_foreign(node: Basic) -> bool:
+    """A function that is printed by SymPy's name for it, which LaTeX has no word for."""
+    word = re.match(r"\\operatorname\{(\w+)\}", latex(node)) if node.is_Function else None
+    return bool(word and word[1] not in FUNCTION_WORDS)
 
 
 def _printed_parts(node: Basic) -> Sequence[Basic]:

@@ -239,7 +239,8 @@ class Products(Names):
         """A factor without the index may stand inside or after ∏, which changes the value."""
         uses = [k for k in range(len(items)) if tree.index in as_product(items[k:]).free_names()]
         last = max(uses, default=0)
-        ends = (k for k in range(last + 1, len(items)) if items[k].kind in ("operator", "big"))
+        later = (k for k in range(last + 1, len(items)) if items[k - 1].kind != "function")
+        ends = (k for k in later if items[k].kind in ("operator", "big"))
         if (end := next(ends, len(items))) >= len(items) - 1:
             return len(items)
         if (end == 1 and _is_call_bracket(items[0])) or "big" in (

@@ -106,9 +106,10 @@ class Reader(Products):
             base = self.name(tree, like)
             return base if sampled else self.superscript(base, tree)
         if tree.kind == "integral":
-            if not (tree.lower and tree.upper):
+            if bool(tree.lower) != bool(tree.upper):
                 self.fail(tree, "an integral needs both its ends.")
-            limits = sp.Tuple(*map(self.value, (tree.parts[1], tree.lower, tree.upper)))
+            ends = filter(None, (tree.lower, tree.upper))
+            limits = sp.Tuple(*map(self.value, (tree.parts[1], *ends)))
             return raw(sp.Integral, self.value(tree.parts[0]), limits)
         if tree.kind == "bracket":
             return self.bracket(tree, like)

@@ -1,0 +1,107 @@
+import json
+
+import pytest
+
+from derivation.documents.passages import passages
+from derivation.documents.reports import check_passages
+from tests.authoring import table
+from tests.scratch import ROOT, python, write
+
+
+def statuses(text, is_tex=False):
+    found = check_passages(passages(text, range(1, 999), is_tex), seconds=None)
+    return ", ".join(entry.finding.status for entry in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    table(r"""
+$$(a+b)^2 = a^2 + b^2$$ | refuted
+\[ y = (a+b)(a-b) = a^2 - b^2 = a^2 + b^2 \] | definition, proved, refuted
+$$\log(2\sigma) = \log 2 + \log\sigma$$ | proved if
+<!-- given: \sigma > 0 --> $$\log(2\sigma) = \log 2 + \log\sigma$$ | proved
+<!-- given: a > 0 --> <!-- given: a < 0 --> $$\lvert a\rvert = -a$$ | proved
+<!-- given: a > 0 --> <!-- given: --> $$\sqrt{a^2} = a$$ | proved if
+<!-- given: a >> --> $$2a = a + a + a$$ | error, not checked
+$$\log(pq) = \log p \log q$$ | refuted
+$$x^2 + y^2 = 1$$ | not checked
+Solve $$t^2 = 2t + 3$$ | not checked
+$$2t + 1 = t + 2 \\ 2t = t + 1 \\ t = 1$$ | not checked, not checked, definition
+$$(m-1)^2 = m^2 - 1 \\ (m+2)^2 = m^2 + 4$$ | refuted, refuted
+$$2s = 4 \iff s = 2$$ | not checked, proved, not checked
+$$\ell(\mu) = \mu^2$$ $$\frac{\partial\ell}{\partial\mu} = 2\mu$$ | definition, proved
+$$\ell(\mu) = \mu^2$$ $$\frac{\partial\ell}{\partial\mu} = -2\mu$$ | definition, refuted
+$$r = y - w$$ $$\frac{d}{dw} (r^2 + w) = 1$$ | definition, not checked
+$$\frac{\partial L}{\partial w} = 0$$ | not checked
+$$u = a + 1$$ $$u = \weird$$ $$2u = 2a + 2$$ | definition, definition, not checked
+$$u = a + 1$$ $$u = a + 1$$ | definition, definition
+$$\mathbb{E}[U^2] = \mathbb{E}[U]^2$$ | not checked
+$$\mathbb{E}[u + v] = \mathbb{E}[u] + \mathbb{E}[v]$$ | proved
+<!-- given: U random --> $$\mathbb{E}[UV] = V\,\mathbb{E}[U]$$ | not checked
+<!-- given: U random --> $$\mathrm{Var}(2U) = 2\,\mathrm{Var}(U)$$ | refuted
+With $A^T$: $$AB = BA$$ | not checked
+For $A, B \in \mathbb{R}^{n \times n}$: $$(AB)^T = A^T B^T$$ | refuted
+$$\sum_i (u_i + v_i) = \sum_i u_i + \sum_i v_i$$ | proved
+$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 - n\bar x^2$$ | proved if
+$$a + a \overset{(3)}{=} 3a$$ | not checked
+$$a^2 = a \cdot 1 + 0 \quad \text{if } a = 1$$ | not checked
+$$2a = a + a, \qquad 3a = a + a$$ | proved, refuted
+$$2(a+b) &= \left( a + a - \right. \\ &\left. - (-2b) \right) && \text{why}$$ | proved
+$$\newcommand{\sq}[1]{\left(#1\right)^2} \sq{a+1} = \sq a + 2a + 1$$ | proved
+$$\def\x{\x\x} \x = 1$$ | not checked
+`$$1 = 2$$` <!-- $$1 = 2$$ --> It costs $5 = $6. $$1 = 1$$ | proved
+$$\sin^2 z + \cos^2 z = 1$$ | undecided
+"""),
+)
+def test_what_is_said_of_each_step(text, expected):
+    assert statuses(text) == expected
+
+
+def test_code_is_not_mathematics():
+    assert statuses("````\n```\n$$1 = 2$$\n```\n````\n```math\n1 = 3\n```\n") == "refuted"
+    hidden = "% $$1 = 2$$\n\\begin{verbatim}\n\\[1 = 2\\]\n\\end{verbatim}\n5\\% \\[1 = 1\\]"
+    assert statuses(hidden, is_tex=True) == "proved"
+
+
+NOTES = "平方\n\n$$\n(a+b)^2 &= a^2 + 2ab + b^2 \\\\\n&= a^2 + b^2\n$$\n"
+
+
+def run(folder, *arguments):
+    return python(folder, "-m", "derivation", "check", *arguments, PYTHONPATH=str(ROOT))
+
+
+def test_a_file_gives_one_result_however_it_is_saved(tmp_path):
+    cells = [
+        {"cell_type": "code", "source": ["open('ran', 'w')\n", "'$$1 = 2$$'"]},
+        {"cell_type": "markdown", "source": NOTES.splitlines(keepends=True)},
+    ]
+    files = {
+        "a.md": NOTES,
+        "b.MD": "\ufeff" + NOTES.replace("\n", " \r\n"),
+        "c d.tex": NOTES.replace("\n", "\r"),
+        "e.ipynb": json.dumps({"cells": cells}, indent=1),
+    }
+    done = run(write(tmp_path, files), *files)
+    line = 1 + next(k for k, text in enumerate(files["e.ipynb"].split("\n")) if '"&=' in text)
+    alarms = [row.partition(": refuted: ")[0] for row in done.stdout.split("\n") if ": ref" in row]
+    assert alarms == ["a.md:5", "b.MD:5", "c d.tex:5", f"e.ipynb:{line}"]
+    assert done.returncode == 1 and "8 steps: 4 proved" in done.stdout
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_file_that_cannot_be_read_is_named_and_the_others_are_checked(tmp_path):
+    files = {"a.md": NOTES.encode("utf-16"), "b.ipynb": "{", "c.pdf": "", "d.md": NOTES}
+    done = run(write(tmp_path, files), "gone.md", *files)
+    for cause in "gone.md: error: no such", "UTF-8", "not a Jupyter notebook", ".tex", "d.md:5":
+        assert cause in done.stdout
+    assert done.returncode == 2
+
+
+def test_strict_and_json(tmp_path):
+    write(tmp_path, {"a.md": "$$y = 2a = a + a$$", "b.md": r"$$\sin^2 z + \cos^2 z = 1$$"})
+    assert run(tmp_path, "--strict", "a.md").returncode == 0
+    assert run(tmp_path, "--strict", "b.md").returncode == 1
+    done = run(tmp_path, "--json", "a.md", "b.md")
+    steps = json.loads(done.stdout)["steps"]
+    assert [step["status"] for step in steps] == ["definition", "proved", "undecided"]
+    assert done.returncode == 0

@@ -1,0 +1,142 @@
+import random
+import re
+from contextlib import suppress
+
+import pytest
+import sympy as sp
+
+from derivation import Chain, InputError, check_latex, latex
+from derivation.chains import proofreading
+from derivation.checking import Premises
+from derivation.text.reading.back import read_back
+from tests.authoring import W, a, b, table, typed
+from tests.checking.random_steps import Point, close, expression, value
+
+VECTORS = r"x, y \in \mathbb{R}^n; A, B \in \mathbb{R}^{n \times n}"
+TRUE = rf"""
+\sum_{{i=1}}^n (y_i - \mu_0) = \sum_{{i=1}}^n y_i - n\mu_0 | -
+\sum_{{i=1}}^n 2y^{{(i)}} + 1 = 1 + 2\sum_{{j=1}}^n y^{{(j)}} | -
+a(b + c) + a = a + ab + ac | -
+\sum_{{i=1}}^n (y_i - \bar y) = 0 | \bar{{y}} := \frac1n \sum_{{i=1}}^n y_i
+J'(2) = 4 | J(\theta) := \theta^2
+x^T y = y^\top x | {VECTORS}
+x' A y = y^{{\mathsf{{T}}}} A^\intercal x | {VECTORS}
+\operatorname{{tr}}(x y^T) = x \cdot y | {VECTORS}
+|AB| = \det A \det B | {VECTORS}
+\|x - y\|_2^2 = \lVert x \rVert^2 - 2\langle x, y \rangle + y^T y | {VECTORS}
+\nabla_x^2 (x^T A x) = A + A^T | {VECTORS}
+\frac{{\partial}}{{\partial x}} (Ax) = A | {VECTORS}
+\sum_{{i=1}}^n z_i^T z_i = \mathrm{{tr}}\Big(\sum_{{i=1}}^n z_i z_i^T\Big) | z_i \in \mathbb{{R}}^d
+\binom{{n}}{{1}} = 0.5 \cdot 2n | n \in \mathbb{{N}}
+|t| = \begin{{cases}} t & t \ge 0 \\ -t & \text{{otherwise}} \end{{cases}} | -
+(α + β)² = α² + 2αβ + β² | -
+\mathrm{{E}}\left[ X + 1 \right] = \mathrm{{E}}[X] + 1 | X random
+\Gamma'(a) = \Gamma(a) \psi(a) | a > 0
+"""
+
+
+def conditions(text):
+    return [] if text == "-" else text.split("; ")
+
+
+@pytest.mark.parametrize(("step", "given"), table(TRUE))
+def test_a_step_is_proved_and_its_double_is_not(step, given):
+    assert check_latex(step, conditions(given)).status == "proved"
+    left, right = step.split(" = ", 1)
+    spoiled = rf"{left} = 2 \cdot \left({right}\right)" if right != "0" else f"{left} = 1"
+    assert check_latex(spoiled, conditions(given)).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    table(r"""
+1/2a = \frac{a}{2} | two ways
+x^T x = 1 | Declare its shape
+a + = b | character 5
+a + \dots + b = c | \\sum or \\prod
+\input{secret} = 1 | not known here
+\mathbb{E}[XY] = X Y | random
+a + b | no claim
+"""),
+)
+def test_it_does_not_guess(step, cause):
+    with pytest.raises(InputError, match=cause):
+        check_latex(step)
+
+
+def test_a_verdict_speaks_the_authors_notation():
+    verdict = check_latex(r"(\mu_0 + \hat\theta)^2 = \mu_0^2 + \hat\theta^2")
+    assert r"\mu_{0} = " in str(verdict) and r"\hat{\theta}" in verdict.reading
+
+
+def test_the_other_layout_is_no_refutation():
+    verdict = check_latex(r"\nabla_x (y^T x) = y^T", conditions(VECTORS))
+    assert verdict.status == "undecided" and "layout" in verdict.note
+
+
+@pytest.mark.parametrize("step", ["(" * 500 + "a", "a+" * 20_000 + "a=1", r"\frac" * 300, "{" * 99])
+def test_input_past_a_limit_is_refused(step):
+    with pytest.raises(InputError, match="limit"):
+        check_latex(step)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_damaged_latex_gets_a_verdict_or_a_message(seed):
+    chance, verdicts = random.Random(seed), []
+    steps = [(re.findall(r"\\[a-zA-Z]+ ?|.", step), given) for step, given in table(TRUE)]
+    stock = [piece for pieces, _ in steps for piece in pieces]
+    for pieces, given in chance.choices(steps, k=60):
+        for _ in range(chance.randint(1, 2)):
+            at = chance.randrange(len(pieces))
+            new = chance.choices(stock, k=chance.randrange(2))
+            pieces = pieces[:at] + new + pieces[at + chance.randrange(2) :]
+        with suppress(InputError):
+            verdicts.append(str(check_latex("".join(pieces), conditions(given))))
+    assert 0 < len(verdicts) < 60
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_a_random_expression_reads_back_with_its_value(seed):
+    expr = expression(random.Random(seed), depth=3)
+    read = read_back(latex(expr), [expr])
+    assert all(close(value(read, point), value(expr, point)) for point in map(Point, range(2)))
+
+
+@pytest.mark.parametrize(
+    "source",
+    """
+    a - (b - c)/(p*q)**2
+    (A*B).T*v - A.I*(v - r)
+    Determinant(A*B)*Trace(A)**2
+    Determinant(A)**2 + log(p)**2*log(q)*p
+    D(v.T*A*v, v)
+    D(a*b, a)*b + D(exp(a), a, 2)
+    Subs(D(a**3, a), a, b)*2
+    Sum(u[i], (i, 1, n))**2 + Product(u[i], (i, 1, n))*a
+    Sum(A[i, j]*v[j, 0], (j, 0, n - 1))
+    Piecewise((a, a > 1), (b, a > 0), (c, True))
+    Abs(a*Abs(b)) + Max(a, b) + sign(a)*floor(b)
+    binomial(n, k)*factorial(n - 1)/gamma(p) + beta(p, q) + loggamma(p) + polygamma(0, p)
+    besseli(0, a) + atan2(a, b) + tanh(a)**2 + erf(a) + log(p, 2)
+    KroneckerDelta(i, j)*u[i] + Heaviside(a)
+    Function("f")(a, b) + D(Function("g")(a), a)
+    Identity(n)*a + ZeroMatrix(n, n) + OneMatrix(n, 1)*v.T
+    HadamardProduct(A, B)*v + DiagMatrix(v)*r
+    ImmutableMatrix([[a, b], [c, 1]])
+    Integral(exp(-a*b), (a, 0, oo))*c + Integral(a, a)
+    E(a*b) + Var(a)**2 + Cov(a, b)
+    argmin((a - b)**2 + c, a, b)
+    H.T*H*Named("J(#)", a**2, a)*b
+    p**(q**s) + (p**q)**s + (-a)**2 + p**R(1, 3) + 2**-a
+    """.strip().splitlines(),
+)
+@pytest.mark.parametrize("build", [typed, W])
+def test_what_the_printer_writes_reads_back(source, build):
+    assert proofreading.misprint(build(source.strip()), Premises()) is None
+
+
+def test_a_line_that_is_printed_wrongly_is_stopped(monkeypatch):
+    chain = Chain(a - (b + 1789)).equals(sp.Add(a, -b, -1789, evaluate=False), "spread")
+    monkeypatch.setattr(proofreading, "breakable_latex", lambda _: "a - b + 1789")
+    with pytest.raises(InputError, match=r'"spread".*reads back as'):
+        proofreading.proofread(chain)
