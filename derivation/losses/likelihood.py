@@ -1,12 +1,12 @@
 """From a density to its likelihood, log-likelihood and loss, for any density."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from ..chains import Chain, Fact, StepError
+from ..chains import Chain, StepError
 from ..checking import check
 from ..expressions import (
     Dot,
@@ -32,81 +32,16 @@ from ..expressions import (
     times,
     walk,
 )
-from ..numeric import ArrayFunction, loss_function, loss_gradient
 from .log_density import LogDensity
-from .support import DensityError, Support, find_support, require_unit_mass
-
-
-@dataclass(frozen=True, repr=False)
-class Loss:
-    """What `derive_loss` returns. It prints, and shows in Jupyter, as its chain.
-
-    Attributes:
-        loss: The loss of one observation, in `y` and `prediction`.
-        scale: A positive factor that is free of both.
-        constant: The rest of −log f = scale · loss + constant. It is free of the prediction.
-        chain: Every line from the density to the loss. Its parts are `one_sample`,
-            `likelihood`, `log_likelihood` and `optimum`.
-        assumptions: The conditions that the chain rests on, a numerically tested mass among them.
-        parameters: The other symbols of the loss, in the order that the NumPy functions take them.
-        function: `function(y, prediction, *parameters)`, the loss on NumPy arrays.
-            Parameters may also be passed by name.
-        gradient: The same for the derivative by the prediction. At a kink it is one of the slopes
-            between the two sides.
-    """
-
-    density: Expr
-    y: sp.Symbol
-    prediction: sp.Symbol
-    loss: Expr
-    scale: Expr
-    constant: Expr
-    written_loss: Expr
-    one_sample: Chain
-    likelihood: Chain
-    log_likelihood: Chain
-    optimum: Chain
-
-    @property
-    def all_samples(self) -> Chain:
-        return self.likelihood.then(self.log_likelihood).then(self.optimum)
-
-    @property
-    def chain(self) -> Chain:
-        return self.one_sample.then(self.all_samples)
-
-    @property
-    def assumptions(self) -> tuple[Basic | Fact, ...]:
-        return self.one_sample.assumptions
-
-    @property
-    def parameters(self) -> tuple[sp.Symbol, ...]:
-        return tuple(sorted(self.loss.free_symbols - {self.y, self.prediction}, key=str))
-
-    @cached_property
-    def function(self) -> ArrayFunction:
-        return loss_function(self.loss, self._arguments, self.one_sample.given)
-
-    @cached_property
-    def gradient(self) -> ArrayFunction:
-        return loss_gradient(self.loss, self._arguments, self.one_sample.given)
-
-    @property
-    def _arguments(self) -> tuple[sp.Symbol, ...]:
-        return self.y, self.prediction, *self.parameters
-
-    def __repr__(self) -> str:
-        return repr(self.chain)
-
-    def _repr_latex_(self) -> str | None:
-        return self.chain._repr_latex_()
+from .loss import Loss
+from .support import DensityError, Support, find_support, has_unit_mass
 
 
 @evaluating
 def derive_loss(
     density: object,
     y: sp.Symbol,
-    prediction: sp.Symbol,
+    prediction: sp.Symbol | Sequence[sp.Symbol],
     *,
     support: object = None,
     given: object = (),
@@ -121,11 +56,13 @@ def derive_loss(
         density: The density or mass function of one observation.
         y: The observation's symbol. Its assumptions give its range: the reals, the positive
             reals (`positive=True`) or the counts (`integer=True, nonnegative=True`).
-        prediction: The symbol that the model predicts.
+        prediction: The symbol that the model predicts; or a tuple of them, such as a mean and a
+            spread. Terms without any of them are dropped, so list all that you will fit.
         support: Another range: an `Interval`, a `Range`, or a set such as `{0, 1}`.
         given: Conditions on the parameters, such as `tau < 1`.
         scale: The factor to keep out of the loss. By default, what all its terms share.
-        loss: The loss in the form that you prefer. It is checked against the computed one.
+        loss: The loss in the form that you prefer. It is checked against the computed one, from
+            which it may differ by a term that is free of the prediction.
         model: The prediction for sample i, such as `derivation.notation.linear`.
             By default each sample has a prediction of its own.
         integrate: Show the mass by `Chain.integrates_to`, which may be undecided.
@@ -136,23 +73,28 @@ def derive_loss(
             the prediction, or its support moves with the prediction.
     """
     density = exact(density)
-    _require_symbols(density, y, prediction)
+    several = isinstance(prediction, tuple | list)
+    predictions = tuple(prediction) if several else (prediction,)
+    _require_symbols(density, y, predictions)
     given = conditions(given)
-    density, region = find_support(density, y, prediction, support, given)
+    density, region = find_support(density, y, predictions, support, given)
     known = _require_positive(
-        density, y, prediction, tuple(dict.fromkeys(given + region.conditions))
+        density, y, predictions, tuple(dict.fromkeys(given + region.conditions))
     )
-    f = Named(r"f(# \mid #)", density, y, prediction)
+    f = Named(rf"f(# \mid {_places(predictions)})", density, y, *predictions)
     total_probability = _total_probability(f, region, known, integrate)
 
-    logs = LogDensity(y, prediction, known)
+    logs = LogDensity(y, predictions, known)
     terms = logs.terms(density)
-    fixed = [term for term in terms if not mentions(term, prediction)]
+    fixed = [term for term in terms if not mentions(term, *predictions)]
     scale = None if scale is None else exact(scale)
-    if scale is not None and (mentions(scale, y, prediction) or not logs.is_positive(scale)):
+    if scale is not None and (mentions(scale, y, *predictions) or not logs.is_positive(scale)):
         raise InputError(f"The scale {scale} must be positive, and the same for all observations.")
     scale, computed = logs.scale_and_loss([term for term in terms if term not in fixed], scale)
-    loss, constant = computed if loss is None else exact(loss), plus(*map(negated, fixed))
+    loss = computed if loss is None else exact(loss)
+    if loss is not computed and (offset := logs.offset(computed, loss)) != 0:
+        fixed.append(negated(times(scale, offset)))
+    constant = plus(*map(negated, fixed))
 
     one_sample = (
         Chain(f, known)
@@ -167,13 +109,13 @@ def derive_loss(
     return Loss(
         evaluated(density),
         y,
-        prediction,
+        predictions if several else prediction,
         evaluated(loss),
         evaluated(scale),
         evaluated(constant),
         loss,
         one_sample,
-        *_from_likelihood_to_loss(_Sample.of(f, model), known, terms, scale, loss),
+        *_from_likelihood_to_loss(_Sample.of(f, model), known, terms, fixed, scale, loss),
     )
 
 
@@ -182,31 +124,37 @@ def _total_probability(
 ) -> Chain:
     mass = Chain(region.mass(f), known)
     if not integrate:
-        require_unit_mass(f.meaning, region, known)
-        return mass.assume(Tested(mass.result, 1, evaluate=False), "total probability, tested")
+        outcome = "tested" if has_unit_mass(f.meaning, region, known) else "unconfirmed"
+        return mass.assume(Tested(mass.result, 1, evaluate=False), f"total probability, {outcome}")
     try:
         return mass.integrates_to(1, "total probability")
     except StepError:
-        require_unit_mass(f.meaning, region, known)  # it names the cause better
+        has_unit_mass(f.meaning, region, known)  # it names the cause better
         raise
 
 
-def _require_symbols(density: Basic, y: object, prediction: object) -> None:
-    if not (isinstance(y, sp.Symbol) and isinstance(prediction, sp.Symbol)) or y == prediction:
+def _places(arguments: Sequence[object]) -> str:
+    return ", ".join("#" for _ in arguments)
+
+
+def _require_symbols(density: Basic, y: object, predictions: tuple[object, ...]) -> None:
+    symbols = {symbol for symbol in (y, *predictions) if isinstance(symbol, sp.Symbol)}
+    if not predictions or len(symbols) <= len(predictions):
+        listed = ", ".join(map(repr, predictions))
         raise InputError(
-            f"y and prediction must be two different symbols, not {y!r} and {prediction!r}."
+            f"y and each prediction must be different symbols, not {y!r} and {listed}."
         )
     if not isinstance(density, Expr):
         raise InputError(f"{density} is not an expression. Call a sympy.stats density at {y}.")
-    refuse_ambiguity(density, y, prediction)
-    if not mentions(evaluated(density), prediction):
+    refuse_ambiguity(density, y, *predictions)
+    if absent := [p for p in predictions if not mentions(evaluated(density), p)]:
         raise DensityError(
-            f"{density} does not involve the prediction {prediction}, so there is nothing to fit."
+            f"{density} does not involve the prediction {absent[0]}, so there is nothing to fit."
         )
 
 
 def _require_positive(
-    density: Expr, y: Basic, prediction: Basic, given: tuple[Basic, ...]
+    density: Expr, y: Basic, predictions: tuple[Basic, ...], given: tuple[Basic, ...]
 ) -> tuple[Basic, ...]:
     """The conditions under which the density is positive: `given`, and the prediction's range."""
     positive = sp.Gt(density, 0, evaluate=False)
@@ -221,7 +169,7 @@ def _require_positive(
         ranges = [
             base > 0
             for base in map(evaluated, bases)
-            if mentions(base, prediction) and not mentions(base, y)
+            if mentions(base, *predictions) and not mentions(base, y)
         ]
         given += tuple(dict.fromkeys(r for r in ranges if not check(r, given=given)))
         verdict = check(positive, given=given)
@@ -244,13 +192,13 @@ class _Sample:
 
     f: Named
     values: dict[Basic, Basic]
-    parameter: Basic
+    parameters: tuple[Basic, ...]
     i: sp.Symbol
     n: sp.Symbol
 
     @staticmethod
     def of(f: Named, model: Dot | None) -> "_Sample":
-        density, y, prediction = f.args[1:]
+        density, y, *predictions = f.args[1:]
         taken = {str(symbol) for symbol in free_variables(density)}
         i, n = (
             sp.Symbol(
@@ -260,17 +208,19 @@ class _Sample:
             )
             for names in ("i j t i_0", "n N M n_0")
         )
-        observed, predicted = (
-            Samples(symbol.name, **symbol.assumptions0)[i] for symbol in (y, prediction)
-        )
+        values = {s: Samples(s.name, **s.assumptions0)[i] for s in (y, *predictions)}
         if model is None:
-            values = {y: observed, prediction: predicted}
-            return _Sample(substitute(f, values), values, predicted.base, i, n)
+            return _Sample(
+                substitute(f, values), values, tuple(values[p].base for p in predictions), i, n
+            )
+        if predictions[1:]:
+            raise InputError("`model` stands for one prediction, and here there are several.")
+        observed, predicted = values.values()
         if predicted.is_positive or predicted.is_integer or model.args[1].indices != (i,):
             raise InputError(f"A linear model needs a real prediction, and the index {i}.")
-        values = {y: observed, prediction: model}
+        values = {y: observed, predictions[0]: model}
         return _Sample(
-            conditional(substitute(density, values), observed, model), values, model.args[0], i, n
+            conditional(substitute(density, values), observed, model), values, model.args[:1], i, n
         )
 
     def total(self, term: Expr) -> Expr:
@@ -289,13 +239,17 @@ def conditional(density: Expr, observed: Expr, model: Dot) -> Named:
 
 
 def _from_likelihood_to_loss(
-    sample: _Sample, known: tuple[Basic, ...], terms: list[Expr], scale: Expr, loss: Expr
+    sample: _Sample,
+    known: tuple[Basic, ...],
+    terms: list[Expr],
+    fixed: list[Expr],
+    scale: Expr,
+    loss: Expr,
 ) -> tuple[Chain, Chain, Chain]:
-    i, n, f, theta = sample.i, sample.n, sample.f, sample.parameter
+    i, n, f, theta = sample.i, sample.n, sample.f, sample.parameters
     given = [substitute(condition, sample.values) for condition in known]
-    prediction = list(sample.values)[1]
-    L = Named("L(#)", multiplied(f, i, n), theta)
-    constant = plus(*(sample.total(term) for term in terms if not mentions(term, prediction)))
+    L = Named(f"L({_places(theta)})", multiplied(f, i, n), *theta)
+    constant = plus(*map(sample.total, fixed))
     J = sample.total(loss)
     fit = times(S.NegativeOne, scale, J)
 
@@ -312,9 +266,9 @@ def _from_likelihood_to_loss(
         .equals(plus(constant, fit), "split the sum")
     )
     optimum = (
-        Chain(argmax(L, theta), given)
+        Chain(argmax(L, *theta), given)
         .take_log("log is increasing")
-        .same_optimum(argmax(fit, theta), "drop the constant", constant=constant)
-        .same_optimum(argmin(J, theta), "drop the factor", scale=negated(scale))
+        .same_optimum(argmax(fit, *theta), "drop the constant", constant=constant)
+        .same_optimum(argmin(J, *theta), "drop the factor", scale=negated(scale))
     )
     return likelihood, log_likelihood, optimum

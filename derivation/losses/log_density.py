@@ -64,7 +64,7 @@ def _log_of_product(factors: Sequence[Expr]) -> list[Expr]:
 @dataclass(frozen=True)
 class LogDensity:
     y: sp.Symbol
-    prediction: sp.Symbol
+    predictions: tuple[sp.Symbol, ...]
     given: tuple[Basic, ...]
 
     def is_positive(self, expr: Expr) -> bool:
@@ -73,7 +73,7 @@ class LogDensity:
     def terms(self, density: Expr) -> list[Expr]:
         """Terms that add up to the log of a positive `density`. Its constant stays in one piece."""
         factors = list(_factors(density))
-        varying = [factor for factor in factors if mentions(factor, self.y, self.prediction)]
+        varying = [factor for factor in factors if mentions(factor, self.y, *self.predictions)]
         if len(factors) > 1 and not all(map(self.is_positive, varying)):
             return [logarithm(density)]
         found = _log_of_product([factor for factor in factors if factor not in varying])
@@ -102,14 +102,14 @@ class LogDensity:
         merged: dict[Expr, Expr] = {}
         for term in terms:
             factors = [part for factor in _factors(term) for part in _sign_apart(factor)]
-            varying = [factor for factor in factors if mentions(factor, self.y, self.prediction)]
+            varying = [factor for factor in factors if mentions(factor, self.y, *self.predictions)]
             weight = -evaluated(times(*(f for f in factors if f not in varying)))
             core = times(*sorted(varying, key=lambda f: (_is_reciprocal(f), isinstance(f, sp.log))))
             merged[core] = sp.factor(merged.get(core, S.Zero) + weight)
         cores = [core for core, weight in merged.items() if weight != 0]
         if not cores:
             raise DensityError(
-                f"The prediction {self.prediction} cancels: there is nothing to fit."
+                f"The prediction {self.predictions[0]} cancels: there is nothing to fit."
             )
         weights = [merged[core] for core in cores]
         if scale is None:
@@ -123,3 +123,13 @@ class LogDensity:
         return scale, plus(
             *sorted(parts, key=lambda part: evaluated(part).could_extract_minus_sign())
         )
+
+    def offset(self, computed: Expr, preferred: Expr) -> Expr:
+        """The term, free of the predictions, by which the author's loss falls short of ours."""
+        gap = evaluated(computed) - evaluated(preferred)
+        values = (dict.fromkeys(self.predictions, value) for value in (S.One, S.Zero, S.Half))
+        for term in (S.Zero, sp.expand(gap), *(sp.expand(gap.xreplace(at)) for at in values)):
+            usable = not term.has(*self.predictions, sp.zoo, sp.nan, sp.oo, sp.I)
+            if usable and check(computed, plus(preferred, term), given=self.given):
+                return term
+        return S.Zero

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
 import mpmath
 import sympy as sp
@@ -106,7 +107,11 @@ def _solved(region: Basic, y: sp.Symbol) -> sp.Set:
 
 
 def find_support(
-    density: Expr, y: sp.Symbol, prediction: sp.Symbol, stated: object, given: Sequence[Basic]
+    density: Expr,
+    y: sp.Symbol,
+    predictions: Sequence[sp.Symbol],
+    stated: object,
+    given: Sequence[Basic],
 ) -> tuple[Expr, Support]:
     """The density where it is not zero, and that region."""
     step = 1 if y.is_integer else 0
@@ -125,8 +130,8 @@ def find_support(
         if (cut := _cut_off(factor)) and mentions(cut[1], y):
             density = substitute(density, {factor: cut[0]})
             regions.append(cut[1])
-    if mentions(sp.Tuple(low, high, *regions), prediction):
-        raise _moving(prediction)
+    if moving := [p for p in predictions if mentions(sp.Tuple(low, high, *regions), p)]:
+        raise _moving(moving[0])
     for part in (part for region in regions for part in sp.And.make_args(evaluated(region))):
         if part is not S.true:
             start, end, _ = _stated(y, _solved(part, y))
@@ -134,22 +139,20 @@ def find_support(
     return density, Support(y, low, high, discrete)
 
 
-def require_unit_mass(density: Expr, support: Support, given: Sequence[Basic]) -> None:
-    """Refuse a density whose mass, found numerically at a few parameter values, is not 1."""
-    mass = support.mass(evaluated(density))
-    if not (trials := trial_values(mass, Premises(tuple(given)))):
-        raise DensityError(f"No small values meet {list(given)}, so the mass cannot be tested.")
-    for values in trials:
+def has_unit_mass(density: Expr, support: Support, given: Sequence[Basic]) -> bool:
+    """Whether numbers confirm it at a few parameter values. Raises only if they surely deny it."""
+    mass, confirmed = support.mass(evaluated(density)), []
+    for values in trial_values(mass, Premises(tuple(given))):
         try:
-            found = quadrature(mass, values).value
-        except (ArithmeticError, NameError, ValueError) as error:
-            raise DensityError(
-                f"The mass of {density} cannot be computed at {values}: {error}"
-            ) from error
-        if not abs(found - 1) <= TOLERANCE:
+            found, error = quadrature(mass, values)
+        except (ArithmeticError, NameError, TypeError, ValueError):
+            found, error = 1, inf
+        if abs(found - 1) > TOLERANCE + 1000 * error:
             at = ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
             raise DensityError(
                 f"The mass of {density} over {support} is {mpmath.nstr(found, 8)} at {at}, not 1. "
                 "Correct its constant, or state its range with support=. "
                 "(sympy.stats.density can drop the range silently.)"
             )
+        confirmed.append(error < inf and abs(found - 1) <= TOLERANCE)
+    return bool(confirmed) and all(confirmed)

@@ -9,7 +9,7 @@ import sympy as sp
 from sympy import Basic, Expr
 
 from ..expressions import InputError, evaluated, evaluating
-from .code import AlongLastAxis, ArrayFunction, TimesMatrix, compiled
+from .code import AlongLastAxis, ArrayFunction, TimesMatrix, program
 
 
 def _stand_in(argument: Basic, place: int) -> Basic:
@@ -46,6 +46,8 @@ class _Vectorised:
         """`node` in arrays, and the index, if any, that runs along its last axis."""
         if isinstance(node, sp.Integral | sp.Derivative | sp.Subs | sp.Limit):
             raise InputError(f"{node} cannot be vectorised. Work it out in a chain first.")
+        if isinstance(node, sp.Function) and any(arg.is_Matrix for arg in node.args):
+            raise InputError(f"{node} of a matrix is not that of its entries, and has no code.")
         if isinstance(node, sp.Sum | sp.Product):
             return self._reduce(node, sizes)
         if isinstance(node, sp.Indexed):
@@ -110,18 +112,28 @@ class _Vectorised:
 
 def _python_name(symbol: Basic) -> str:
     name = symbol.name.removesuffix("bm")
-    return f"{name}_" if iskeyword(name) else name
+    return f"{name}_" if iskeyword(name) or name in ("numpy", "scipy", "abs") else name
 
 
-def _signature(arguments: Sequence[Basic]) -> Signature:
+def signature(arguments: Sequence[Basic]) -> Signature:
     kinds = sp.Symbol | sp.IndexedBase | sp.MatrixSymbol
     if not all(isinstance(a, kinds) for a in arguments) or len(set(arguments)) < len(arguments):
         raise InputError(f"The arguments must be different symbols, not {list(arguments)}.")
     names = [_python_name(argument) for argument in arguments]
     names = [
-        n if n.isidentifier() and names.count(n) == 1 else f"_{k}" for k, n in enumerate(names)
+        n if n.isidentifier() and n[0] != "_" and names.count(n) == 1 else f"_{k}"
+        for k, n in enumerate(names)
     ]
     return Signature([Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in names])
+
+
+def real_arrays(values: Sequence[Any]) -> list[Any]:
+    import numpy
+
+    arrays = list(map(numpy.asarray, values))
+    if any(array.dtype.kind == "c" for array in arrays):
+        raise InputError("The arrays must be real, not complex.")
+    return [array.astype(float, copy=False) for array in arrays]
 
 
 @evaluating
@@ -143,22 +155,30 @@ def numpy_function(expr: Expr, *arguments: Basic) -> ArrayFunction:
         raise InputError(f"{expr!r} is not a SymPy expression. For a chain, pass its `result`.")
     if expr.has(sp.I, sp.zoo):
         raise InputError(f"{expr} is not real.")
-    signature, form = _signature(arguments), _Vectorised(evaluated(expr), arguments)
+    named, form = signature(arguments), _Vectorised(evaluated(expr), arguments)
     read = {size for _, sizes in form.shapes for size in sizes if size.is_Symbol}
     sizes = sorted(read - form.indices - set(arguments), key=str)
     symbols = [*form.names.values(), *sizes]
     if unknown := form.expr.free_symbols - set(symbols):
         raise InputError(f"{sorted(map(str, unknown))} must be among the function's arguments.")
-    function = compiled(form.expr, symbols)
+    safe = {size: sp.Symbol(f"_size_{k}") for k, size in enumerate(sizes)}
+    safe |= {a: form.names[a] for a in arguments if a.is_Symbol}
+    result = form.expr.xreplace(safe)
+    lines, results = (
+        ([], [result])
+        if result.has(sp.MatrixSymbol)
+        else sp.cse([result], sp.numbered_symbols("_t"))
+    )
+    function = program("function", [safe.get(s, s) for s in symbols], results, lines, ()).run()
     columns = [a for a in arguments if a.is_Matrix and a.shape[1] == 1]
 
     def vectorised(*args: Any, **kwargs: Any) -> Any:
-        given = map(numpy.asarray, signature.bind(*args, **kwargs).args)
-        arrays = dict(zip(arguments, given, strict=True))
-        if any(array.dtype.kind == "c" for array in arrays.values()):
-            raise InputError("The arrays must be real, not complex.")
+        given = named.bind(*args, **kwargs).args
+        if any(map(numpy.ma.is_masked, given)):
+            raise InputError("A masked entry cannot be computed with. Fill it, or leave it out.")
+        arrays = dict(zip(arguments, real_arrays(given), strict=True))
         flat = {a: arrays[a][:, None] for a in columns if arrays[a].ndim == 1}
-        arrays = {a: array.astype(float, copy=False) for a, array in (arrays | flat).items()}
+        arrays |= flat
         found = form.measure(arrays)
         result = function(*arrays.values(), *(float(found[size]) for size in sizes))
         if flat and form.expr.is_Matrix and form.expr.shape[1] == 1:
@@ -168,5 +188,5 @@ def numpy_function(expr: Expr, *arguments: Basic) -> ArrayFunction:
             return result if numpy.shape(result) == shape else numpy.full(shape, result, float)
         return result
 
-    vectorised.__signature__ = signature  # type: ignore[attr-defined]
+    vectorised.__signature__ = named  # type: ignore[attr-defined]
     return vectorised

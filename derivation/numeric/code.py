@@ -1,58 +1,25 @@
 """An expression as NumPy code, with the forms that NumPy has a better way to compute."""
 
-from collections.abc import Callable, Sequence
-from functools import reduce
-from importlib import import_module
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from types import CodeType
 from typing import Any
 
 import sympy as sp
 from sympy import Basic, Expr
 from sympy.printing.numpy import NumPyPrinter, SciPyPrinter
+from sympy.printing.precedence import PRECEDENCE
 
 from ..expressions import InputError
+from .forms import Indicator
 
 ArrayFunction = Callable[..., Any]
+Assignments = list[tuple[sp.Symbol, Expr]]
 
 
-class Form(sp.Function):
-    """Something that NumPy has a better way to compute. It is checked as it is written out."""
-
-    def written_out(self) -> Expr:
-        raise NotImplementedError
-
-
-class Indicator(Form):
-    def written_out(self) -> Expr:
-        return sp.Piecewise((1, self.args[0]), (0, True))
-
-    def _eval_is_commutative(self) -> bool:
-        return True
-
-
-class Clipped(Form):
-    def written_out(self) -> Expr:
-        value, limit = self.args
-        return sp.Piecewise((value, abs(value) <= limit), (limit * sp.sign(value), True))
-
-
-class Softplus(Form):
-    """log(1 + exp(u)), which NumPy computes without overflow."""
-
-    def fdiff(self, argindex: int = 1) -> Expr:
-        return 1 / (1 + sp.exp(-self.args[0]))
-
-    def written_out(self) -> Expr:
-        return sp.log(1 + sp.exp(self.args[0]))
-
-
-class LogNormalTail(Form):
-    """log((1 + erf(u)) / 2), which SciPy computes where the sum itself would round to 0."""
-
-    def fdiff(self, argindex: int = 1) -> Expr:
-        return sp.exp(-(self.args[0] ** 2) - self) / sp.sqrt(sp.pi)
-
-    def written_out(self) -> Expr:
-        return sp.log((1 + sp.erf(self.args[0])) / 2)
+class Size(sp.Function):
+    """|x|, without the time that SymPy takes to simplify it."""
 
 
 class AlongLastAxis(sp.Function):
@@ -66,8 +33,9 @@ class TimesMatrix(sp.Function):
 class _Printer(SciPyPrinter):
     """NumPy code. SciPy is imported only for a special function, such as gamma."""
 
-    def __init__(self) -> None:
+    def __init__(self, portable: bool = False) -> None:
         super().__init__({"fully_qualified_modules": True, "strict": True})
+        self.portable = portable
         self.known_constants = NumPyPrinter._kc
 
     def _call(self, name: str, *arguments: Basic | str) -> str:
@@ -96,7 +64,11 @@ class _Printer(SciPyPrinter):
         return self._print(sp.Mul(*(f for f in expr.args if f not in (top, bottom)), squared))
 
     def _print_Indicator(self, expr: Expr) -> str:
-        return self._call("asarray", expr.args[0], "float")
+        return (
+            self._call("where", expr.args[0], "1.0", "0.0")
+            if self.portable
+            else self._call("asarray", expr.args[0], "float")
+        )
 
     def _print_Clipped(self, expr: Expr) -> str:
         value, limit = expr.args
@@ -125,8 +97,45 @@ class _Printer(SciPyPrinter):
     def _print_zeta(self, expr: Expr) -> str:
         return self._call("scipy.special.zeta", *expr.args)
 
-    def _print_Softplus(self, expr: Expr) -> str:
-        return self._call("logaddexp", "0", *expr.args)
+    def _print_Size(self, expr: Expr) -> str:
+        return f"abs({self._print(expr.args[0])})"
+
+    def _print_Weighted(self, expr: Expr) -> str:
+        value, weight = expr.args
+        return self._call("where", f"({self._print(weight)}) == 0", "1.0", value)
+
+    def _print_Sigmoid(self, expr: Expr) -> str:
+        if self.portable:  # the derivative of the quotient would be inf / inf
+            return self._call("scipy.special.expit", *expr.args)
+        return f"(1 / (1 + {self._call('exp', -expr.args[0])}))"
+
+    def _print_LogAddExp(self, expr: Expr) -> str:
+        return self._call("logaddexp", *expr.args)
+
+    def _print_Expm1(self, expr: Expr) -> str:
+        return self._call("expm1", *expr.args)
+
+    def _print_Odds(self, expr: Expr) -> str:
+        return f"(-{self._call('exp', *expr.args)} / {self._call('expm1', *expr.args)})"
+
+    def _print_LogComplement(self, expr: Expr) -> str:
+        return self._call("log", f"-{self._call('expm1', *expr.args)}")
+
+    def _print_polygamma(self, expr: Expr) -> str:
+        order, x = expr.args
+        return (
+            self._call("scipy.special.psi", x)
+            if order == 0
+            else self._call("scipy.special.polygamma", order, x)
+        )
+
+    def _print_factorial(self, expr: Expr) -> str:
+        return self._call("scipy.special.gamma", expr.args[0] + 1)
+
+    def _print_Pow(self, expr: Expr, rational: bool = False) -> str:
+        if expr.exp.is_Integer and expr.exp < 0:  # several times quicker than a power
+            return f"(1 / {self.parenthesize(1 / expr, PRECEDENCE['Mul'])})"
+        return super()._print_Pow(expr, rational)
 
     def _print_LogNormalTail(self, expr: Expr) -> str:
         return self._call("scipy.special.log_ndtr", sp.sqrt(2) * expr.args[0])
@@ -160,13 +169,53 @@ class _Printer(SciPyPrinter):
         return self._call("matmul", vector, self._print(matrix) + (".T" if axis else ""))
 
 
-def compiled(expr: Expr, symbols: Sequence[Basic]) -> ArrayFunction:
-    printer = _Printer()
-    try:  # lambdify would leave an unknown function to fail when it is called
-        printer.doprint(expr)
+@dataclass(frozen=True)
+class Program:
+    name: str
+    definition: str
+    imports: tuple[str, ...]
+
+    @property
+    def source(self) -> str:
+        return "".join(f"import {module}\n" for module in self.imports) + f"\n\n{self.definition}"
+
+    @cached_property
+    def _code(self) -> CodeType:
+        return compile(self.definition, f"<{self.name}>", "exec")
+
+    def run(self, modules: Mapping[str, Any] | None = None) -> ArrayFunction:
+        """The function, on NumPy and SciPy or on what stands in for them."""
+        names = dict(modules or {m.partition(".")[0]: __import__(m) for m in self.imports})
+        exec(self._code, names)
+        return names[self.name]
+
+
+def _printed(printer: _Printer, expr: Basic) -> str:
+    try:
+        return printer.doprint(expr)
     except NotImplementedError as error:
         part = str(error).splitlines()[0].rpartition(": ")[2]
         raise InputError(f"NumPy has no code for {part}.") from error
-    packages = {"numpy", *(name.split(".")[0] for name in printer.module_imports)}
-    modules = {name: import_module(name) for name in packages}
-    return sp.lambdify(symbols, expr, [modules], printer=printer, cse=not expr.has(sp.MatrixSymbol))
+
+
+def program(
+    name: str,
+    symbols: Sequence[Basic],
+    results: Sequence[Basic],
+    lines: Assignments,
+    sizes: tuple[int, ...] | None = None,
+    portable: bool = False,
+) -> Program:
+    """It returns a flat tuple, or tuples nested to `sizes`. Each symbol's name must be Python's."""
+    printer = _Printer(portable)
+    body = [f"{target} = {_printed(printer, value)}" for target, value in lines]
+    texts = [_printed(printer, result) for result in results]
+    for size in sizes or ():
+        texts = [f"({', '.join(texts[k : k + size])},)" for k in range(0, len(texts), size)]
+    body.append(
+        f"return ({''.join(f'{text}, ' for text in texts)})"
+        if sizes is None
+        else f"return {texts[0]}"
+    )
+    definition = "\n    ".join([f"def {name}({', '.join(map(str, symbols))}):", *body])
+    return Program(name, definition + "\n", tuple(sorted(printer.module_imports)))

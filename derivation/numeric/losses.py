@@ -1,46 +1,20 @@
-"""A loss and its gradient in forms that are quick and do not overflow. Each form is checked."""
+"""A loss and its derivatives in forms that are quick and do not overflow. Each form is checked."""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import product
 
 import sympy as sp
 from sympy import Basic, Expr
 
-from ..chains import Chain
-from ..checking import kinks
+from ..chains import Chain, StepError
+from ..checking import check, kinks
 from ..expressions import evaluating
-from .arrays import numpy_function
-from .code import ArrayFunction, Clipped, Form, Indicator, LogNormalTail, Softplus
-
-
-class _RealAbs(sp.Function):
-    """|u|, which SymPy would differentiate as a function of a complex number."""
-
-    def fdiff(self, argindex: int = 1) -> Expr:
-        return sp.sign(self.args[0])
-
-
-def _log_add(a: Expr, b: Expr) -> Expr:
-    """log(exp(a) + exp(b)). One form serves both signs of a − b, so that the two can merge."""
-    return b + Softplus(a - b) if (b - a).could_extract_minus_sign() else a + Softplus(b - a)
-
-
-def _stable_log(operand: Expr) -> Expr:
-    """log(operand), in a form that is finite where `operand` itself would overflow or vanish."""
-    if isinstance(operand, sp.gamma) and operand.args[0].is_positive:
-        return sp.loggamma(*operand.args)
-    spelled = operand.rewrite([sp.cosh, sp.sech, sp.tanh], sp.exp).rewrite(sp.erfc, sp.erf)
-    for bell in spelled.atoms(sp.erf):
-        for sign in 1, -1:
-            if (ratio := sp.cancel(2 * spelled / (1 + sign * bell))).is_Rational and ratio > 0:
-                return sp.log(ratio) + LogNormalTail(sign * bell.args[0])
-    top, bottom = (sp.Add.make_args(sp.expand(part)) for part in spelled.as_numer_denom())
-    if not spelled.has(sp.exp) or not all(term.is_positive for term in top + bottom):
-        return sp.log(operand)
-    above, below = (
-        reduce(_log_add, [sp.expand_log(sp.log(t)) for t in part]) for part in (top, bottom)
-    )
-    return above - below
+from .forms import Clipped, Indicator, slope, written_out
+from .functions import LossFunction
+from .logspace import LogSpace
 
 
 def _without_branches(cases: Expr) -> Expr:
@@ -63,48 +37,68 @@ def _quick(expr: Expr) -> Expr:
         # signsimp spells y − ŷ and ŷ − y alike, so that the difference is computed once.
         forms = expr, sp.together(expr), sp.signsimp(sp.together(expr))
         return min(forms, key=lambda form: sp.count_ops(sp.cse(form)))
-    return expr.replace(lambda node: node.is_Piecewise, _without_branches)
+    expr = expr.replace(lambda node: node.is_Piecewise, _without_branches)
+    return min(
+        expr,
+        sp.factor_terms(expr) if not expr.has(sp.Piecewise, Indicator) else expr,
+        key=sp.count_ops,
+    )
 
 
-def _written_out(expr: Expr) -> Expr:
-    expr = expr.replace(lambda node: isinstance(node, Form), lambda node: node.written_out())
-    return expr.replace(sp.loggamma, lambda a: sp.log(sp.gamma(a)))
+@dataclass(frozen=True)
+class Derivatives:
+    """`arguments` are the observation, the predictions, and then the parameters."""
 
+    loss: Expr
+    predictions: tuple[sp.Symbol, ...]
+    arguments: tuple[sp.Symbol, ...]
+    given: tuple[Basic, ...]
 
-def _slope(expr: Expr, variable: sp.Symbol) -> Expr:
-    slope = expr.replace(sp.Abs, _RealAbs).diff(variable)
-    # Merged, |u|**s / |u| is not 0 / 0 at the kink.
-    slope = sp.powsimp(slope, combine="exp") if slope.has(_RealAbs) else slope
-    return slope.replace(_RealAbs, sp.Abs).replace(sp.DiracDelta, lambda *_: 0)
+    @cached_property
+    def _stable(self) -> Expr:
+        return LogSpace(self.predictions, self.given).stable(self.loss)
 
+    @cached_property
+    def _smooth(self) -> list[Basic]:
+        return [*self.given, *(sp.Ne(kink, 0) for kink in kinks(self.loss))]
 
-def _quiet(function: ArrayFunction) -> ArrayFunction:
-    import numpy
+    def _proposals(self, by: Sequence[sp.Symbol]) -> Iterator[Expr]:
+        for form in dict.fromkeys((self._stable, self.loss)):
+            yield _quick(reduce(slope, by, form))
 
-    # 1 / (1 + exp(1000)) is rightly 0.
-    return numpy.errstate(over="ignore")(function)
+    def _form(self, *by: sp.Symbol) -> Expr:
+        """The first proposal that is shown to be this derivative of the loss."""
+        start = (
+            Chain(sp.Derivative(self.loss, *by), self._smooth)
+            if by
+            else Chain(self.loss, self.given)
+        )
+        *preferred, plain = self._proposals(by)
+        for form in preferred:
+            with suppress(StepError):
+                start.equals(written_out(form), "the form that runs")
+                return form
+        start.equals(written_out(plain), "the form that runs")
+        return plain
 
+    @evaluating
+    def function(self, order: int, nested: bool) -> LossFunction:
+        """Of order 0, 1 or 2. If `nested`, there is a tuple over the predictions for each order."""
+        places = list(product(range(len(self.predictions)), repeat=order))
+        forms = {
+            p: self._form(*(self.predictions[k] for k in p))
+            for p in places
+            if p == tuple(sorted(p))
+        }
+        outputs = tuple(forms[tuple(sorted(place))] for place in places)
+        name = ("loss", "gradient", "hessian")[order]
+        sizes = (len(self.predictions),) * order if nested else ()
+        return LossFunction(name, outputs, sizes, self.arguments, self.given)
 
-def _stable(loss: Expr) -> Expr:
-    stable = loss.replace(sp.log, _stable_log)
-    return min(stable, sp.expand_mul(stable), key=sp.count_ops) if stable.has(Softplus) else stable
-
-
-@evaluating
-def loss_function(
-    loss: Expr, arguments: Sequence[sp.Symbol], given: Sequence[Basic]
-) -> ArrayFunction:
-    form = _quick(_stable(loss))
-    Chain(loss, given).equals(_written_out(form), "the form that runs")
-    return _quiet(numpy_function(form, *arguments))
-
-
-@evaluating
-def loss_gradient(
-    loss: Expr, arguments: Sequence[sp.Symbol], given: Sequence[Basic]
-) -> ArrayFunction:
-    """The derivative by the second argument."""
-    form = _quick(_slope(_stable(loss), arguments[1]))
-    smooth = [*given, *(sp.Ne(kink, 0) for kink in kinks(loss))]
-    Chain(sp.Derivative(loss, arguments[1]), smooth).equals(_written_out(form), "the gradient")
-    return _quiet(numpy_function(form, *arguments))
+    @evaluating
+    def is_convex(self) -> bool:
+        """Strictly, in each prediction by itself."""
+        curvatures = (
+            sp.Gt(sp.Derivative(self.loss, p, 2), 0, evaluate=False) for p in self.predictions
+        )
+        return all(check(curvature, given=self.given) for curvature in curvatures)

@@ -61,7 +61,7 @@ def test_a_convergent_one_is_checked(row):
 
 @pytest.mark.parametrize("row", UNDECIDED.strip().splitlines())
 def test_one_that_may_diverge_is_not(row):
-    with pytest.raises(StepError, match="converge|no value"):
+    with pytest.raises(StepError, match="converge|diverges|no value"):
         add(row)
 
 

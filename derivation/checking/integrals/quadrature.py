@@ -130,7 +130,11 @@ def _integral(term: Term, low: Any, high: Any, landmarks: list[Any]) -> Estimate
         for anchor, side in (start, 1), (end, -1):
             if mpmath.isfinite(anchor):
                 edges.update(_around_peak(term, anchor, side, min(0.75 * (end - start), 1e12)))
-    value, error, waiting = mpmath.mpf(0), 0.0, [(a, b, 8) for a, b in pairwise(sorted(edges))]
+    value, error, waiting = (
+        mpmath.mpf(0),
+        _out_of_reach(term, marks),
+        [(a, b, 8) for a, b in pairwise(sorted(edges))],
+    )
     for _ in range(_MAX_PIECES):
         if not waiting:
             return Estimate(value, error)
@@ -142,6 +146,18 @@ def _integral(term: Term, low: Any, high: Any, landmarks: list[Any]) -> Estimate
         else:
             waiting += [(a, _middle(a, b), depth - 1), (_middle(a, b), b, depth - 1)]
     return Estimate(value, math.inf)
+
+
+def _out_of_reach(term: Term, marks: list[Any]) -> float:
+    """Roughly the mass that lies nearer to a pole, or further out, than any node."""
+    near, found = mpmath.mpf(10) ** -24, mpmath.mpf(0)
+    for start, end in pairwise(marks):
+        for anchor, side in (start, 1), (end, -1):
+            if mpmath.isinf(anchor):
+                found += _size(term, -side / near) / near
+            else:
+                found += _size(term, anchor + side * near) * near
+    return float(found)
 
 
 def _middle(a: Any, b: Any) -> Any:
