@@ -81,6 +81,7 @@ plugins:
           nav_translations:
             Home: 首页
             Solving: 求解
+            More reasons: 更多理由
             Limits: 局限
             Other losses: 其他损失
             Notebooks: 笔记本
@@ -93,6 +94,10 @@ nav:
   - Solving:
       - solving.md
       - unknown-sigma.md
+  - More reasons:
+      - any-noise.md
+      - bias-variance.md
+      - why-normal.md
   - Limits:
       - classification.md
       - mistakes.md

@@ -3,6 +3,7 @@
 from .data import (
     Axis,
     Curve,
+    Draw,
     Figure,
     Mark,
     Minimiser,
@@ -24,7 +25,7 @@ from .data import (
 from .picture import FORMULA_SLOT, WORD_SLOT, picture
 
 __all__ = [
-    "Axis", "Curve", "FORMULA_SLOT", "Figure", "Mark", "Minimiser", "Note", "Panel", "Point",
-    "Polyline", "Slider", "Spot", "Text", "Value", "WORD_SLOT", "graph", "picture", "pointer_x",
-    "pointer_y", "rectangle", "segment", "t",
+    "Axis", "Curve", "Draw", "FORMULA_SLOT", "Figure", "Mark", "Minimiser", "Note", "Panel",
+    "Point", "Polyline", "Slider", "Spot", "Text", "Value", "WORD_SLOT", "graph", "picture",
+    "pointer_x", "pointer_y", "rectangle", "segment", "t",
 ]  # fmt: skip

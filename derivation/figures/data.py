@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
 from typing import Literal, TypeAlias
 
-from sympy import Expr, Symbol
+from sympy import Expr, S, Symbol
 
 Value: TypeAlias = Expr | float
 Point: TypeAlias = tuple[Value, Value]
@@ -12,6 +14,10 @@ Range: TypeAlias = tuple[float, float]
 
 # The variable that runs along a curve, and where the reader points in a panel.
 t, pointer_x, pointer_y = (Symbol(name, real=True) for name in ("t", "pointer_x", "pointer_y"))
+
+
+class Draw(Symbol):
+    """A random number, uniform between −1 and 1. The figure gets a button that draws it anew."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,7 @@ class Minimiser:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """Its state is its sliders and the unknowns of its minimisers. Without sliders it is still."""
+    """Its state is its sliders, draws and minimisers' unknowns. Without sliders it is still."""
 
     panels: Sequence[Panel]
     # "stacked" puts every panel but the first in one column, over a shared axis.
@@ -113,6 +119,22 @@ class Figure:
     legend: Sequence[Note] = ()
     sliders: Sequence[Slider] = ()
     minimisers: Sequence[Minimiser] = ()
+
+    @cached_property
+    def draws(self) -> dict[str, float]:
+        """The first value of each `Draw` in its marks, which is the same in every build."""
+        values = (value for panel in self.panels for mark in panel.marks for value in parts(mark))
+        names = sorted({draw.name for value in values for draw in S(value).atoms(Draw)})
+        chance = Random(0)
+        return {name: round(chance.uniform(-1, 1), 3) for name in names}
+
+
+def parts(mark: Mark) -> list[Value]:
+    """All the values that say where a mark lies."""
+    if isinstance(mark, Curve):
+        return [*mark.point, *mark.span]
+    points = [mark.point] if isinstance(mark, Spot) else mark.points
+    return [value for point in points for value in point]
 
 
 def graph(height: Expr, axis: Axis, style: str) -> Curve:

@@ -20,7 +20,10 @@ def picture(figure: Figure) -> str:
     html = f'<div class="panels">{panels}</div>{_notes(figure.legend, "legend", state)}'
     if figure.sliders:
         sliders = "".join(map(_slider, figure.sliders))
-        html += f'<div class="sliders">{sliders}</div><p class="hint">{_text(Text("hint"))}</p>'
+        hint = _text(Text("hint"))
+        if figure.draws:
+            hint += f'<br><button type="button" class="md-button">{_text(Text("draw"))}</button>'
+        html += f'<div class="sliders">{sliders}</div><p class="hint">{hint}</p>'
         html += f"<script>{script(figure)}</script>"
     return html
 

@@ -41,8 +41,9 @@ def _minimise(objective: sp.Expr, unknowns: list[tuple[sp.Symbol, Range]], state
 
 
 def settled(figure: Figure, moved: Mapping[str, float] | None = None) -> State:
-    """The state with the sliders at their start, or as `moved`."""
-    state = {slider.symbol.name: slider.start for slider in figure.sliders} | dict(moved or {})
+    """The state with the sliders and the draws at their start, or as `moved`."""
+    state = {slider.symbol.name: slider.start for slider in figure.sliders}
+    state |= figure.draws | dict(moved or {})
     for minimiser in figure.minimisers:
         _minimise(minimiser.objective, list(minimiser.unknowns.items()), state)
     return state

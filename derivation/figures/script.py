@@ -6,28 +6,31 @@ from collections.abc import Iterable, Mapping
 import sympy as sp
 from sympy.printing.jscode import JavascriptCodePrinter
 
-from .data import Curve, Figure, Mark, Minimiser, Note, Panel, Spot, Value
+from .data import Curve, Draw, Figure, Mark, Minimiser, Note, Panel, Spot, Value, parts
+
+# The event makes figures.js redraw, as it does when a slider moves.
+_DRAW_ANEW = (
+    'document.currentScript.parentNode.querySelector("button").onclick=event=>{'
+    "for(const name in drawn)drawn[name]=2*Math.random()-1;"
+    'event.target.dispatchEvent(new Event("input",{bubbles:true}))}'
+)
 
 
 class _Printer(JavascriptCodePrinter):
     def _print_Symbol(self, symbol: sp.Symbol) -> str:
         return f"s.{symbol.name}"
 
+    def _print_Draw(self, draw: Draw) -> str:
+        return f"drawn.{draw.name}"
+
     def _print_Float(self, number: sp.Float) -> str:
         return f"{float(number):.15g}"
-
-
-def _values(mark: Mark) -> list[Value]:
-    if isinstance(mark, Curve):
-        return [*mark.point, *mark.span]
-    points = [mark.point] if isinstance(mark, Spot) else mark.points
-    return [value for point in points for value in point]
 
 
 def moves(mark: Mark, figure: Figure) -> bool:
     state = [slider.symbol for slider in figure.sliders]
     state += [symbol for minimiser in figure.minimisers for symbol in minimiser.unknowns]
-    return any(sp.S(value).has(*state) for value in _values(mark))
+    return any(sp.S(value).has(Draw, *state) for value in parts(mark))
 
 
 def _code(value: Value) -> str:
@@ -85,4 +88,8 @@ def script(figure: Figure) -> str:
         "panels": _list(_panel(panel, figure) for panel in figure.panels),
         "readouts": _list(f"s=>{_code(note.value)}" for note in readouts(figure)),
     }
-    return f"document.currentScript.parentNode.formulas={_object(formulas)}"
+    code = f"document.currentScript.parentNode.formulas={_object(formulas)}"
+    if not figure.draws:
+        return code
+    drawn = _object({name: _code(value) for name, value in figure.draws.items()})
+    return "{" + f"const drawn={drawn};{code};{_DRAW_ANEW}" + "}"

@@ -2,9 +2,19 @@
 
 import pytest
 
-PATHS = {"fit": "", "outlier": "atlas/robust/", "score": "classification/"}
+PATHS = {
+    "fit": "",
+    "outlier": "atlas/robust/",
+    "score": "classification/",
+    "tradeoff": "bias-variance/",
+}
 # A point in the first panel, and the value that dragging to it gives the first slider.
-DRAGS = {"fit": ((9, 3.6), 0.4), "outlier": ((8.7, 10), 10), "score": ((2, 3), 2)}
+DRAGS = {
+    "fit": ((9, 3.6), 0.4),
+    "outlier": ((8.7, 10), 10),
+    "score": ((2, 3), 2),
+    "tradeoff": ((4, 1.2), 4),
+}
 FIGURE = "figure.drawing:has(input)"
 _CENTRE = """element => {
     const { x, y, width, height } = element.getBoundingClientRect();
@@ -57,13 +67,13 @@ class Shown:
         first = self.figure.sliders[0]
         assert self.sliders()[first.symbol.name] == pytest.approx(value, abs=1.01 * first.step)
 
-    def assert_agrees_with_python(self):
+    def assert_agrees_with_python(self, **drawn_anew):
         from derivation.figures import Spot
         from derivation.figures.plotting import reading, settled, trace
         from derivation.figures.script import readouts
 
         sliders = self.sliders()
-        state = settled(self.figure, sliders)
+        state = settled(self.figure, sliders | drawn_anew)
         assert self.readouts() == [reading(note, state) for note in readouts(self.figure)]
         labels = self._each("label b", "label => label.textContent")
         assert [float(text.replace("−", "-")) for text in labels] == [*sliders.values()]

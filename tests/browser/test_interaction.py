@@ -110,6 +110,20 @@ def test_sigma_changes_the_heights_and_not_the_best_theta(visit):
     assert {*best_l, *best_log, *best_loss} == {f"{least_squares:.3f}"}
 
 
+def test_the_button_draws_new_samples_and_the_slider_keeps_them(visit):
+    shown = Shown(visit(PATHS["tradeoff"]), "tradeoff")
+    names, terms = list(shown.figure.draws), shown.readouts()
+    shown.page.evaluate("() => { let calls = 0; Math.random = () => (calls++ % 7) / 7; }")
+    button = shown.element.get_by_role("button", name="Draw new samples")
+    for turn, press in enumerate([button.click, lambda: button.press("Enter")]):
+        press()
+        drawn = {name: 2 * (k % 7) / 7 - 1 for k, name in enumerate(names, turn * len(names))}
+        shown.assert_agrees_with_python(**drawn)
+        assert shown.readouts() == terms
+    shown.slider.fill("3")
+    shown.assert_agrees_with_python(**drawn)
+
+
 @every_figure
 @pytest.mark.parametrize("medium", ["no script", "print"])
 def test_a_still_picture_remains(visit, name, medium):

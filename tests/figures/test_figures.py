@@ -17,6 +17,7 @@ from derivation.publishing.figures import figure_html
 from derivation.publishing.page import Page, PublishError
 from derivation.topics import figures
 from derivation.topics.figures.interactive import FIT_DATA, INLIERS, OUTLIER_X
+from derivation.topics.figures.resampling import INPUTS, SETS
 from tests.scratch import ROOT, python
 
 norm = stats.norm
@@ -190,6 +191,41 @@ def test_score_shows_both_losses_and_their_gradients(z):
     assert values(figures.score, z=z) == pytest.approx(expected)
 
 
+def ridge_slopes(uniform, penalty):
+    """For each row of numbers between −1 and 1, scaled to noise of variance 1."""
+    x = np.array(INPUTS)
+    return (x + np.sqrt(3) * uniform) @ x / (x @ x + penalty)
+
+
+@pytest.mark.parametrize("penalty", [0, 1, 6])
+def test_tradeoff_shows_the_terms_that_a_simulation_finds(penalty):
+    uniform = np.random.default_rng(0).uniform(-1, 1, (400_000, len(INPUTS) + 1))
+    fits, label = ridge_slopes(uniform[:, 1:], penalty), 1 + np.sqrt(3) * uniform[:, 0]
+    expected = [(fits.mean() - 1) ** 2, fits.var(), label.var(), np.mean((label - fits) ** 2)]
+    assert values(figures.tradeoff, **{"lambda": penalty}) == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("penalty", [0, 2.5])
+def test_tradeoff_draws_the_ridge_fit_of_each_training_set(penalty):
+    state = settled(figures.tradeoff, {"lambda": penalty})
+    uniform = np.array([[state[f"u{s}_{k}"] for k in range(len(INPUTS))] for s in range(SETS)])
+    marks = figures.tradeoff.panels[1].marks
+    ends = [mark.points[1] for mark in marks if "first" in mark.style]
+    slopes = [number(y, state) / x for x, y in reversed(ends)]
+    assert slopes == pytest.approx(ridge_slopes(uniform, penalty))
+    dots = [number(mark.point[1], state) for mark in marks if isinstance(mark, Spot)]
+    assert dots == pytest.approx(INPUTS + np.sqrt(3) * uniform[0])
+
+
+@pytest.mark.parametrize("extreme", [-1, 1])
+def test_no_draw_takes_a_fit_or_a_sample_out_of_its_plot(extreme):
+    figure = figures.tradeoff
+    state = settled(figure, dict.fromkeys(figure.draws, extreme) | {"lambda": 0})
+    panel = figure.panels[1]
+    places = np.array([point for mark in panel.marks for point in trace(mark, panel, state)])
+    assert abs(places - 50).max() <= 50 + 1e-9
+
+
 @pytest.mark.parametrize(
     ("value", "scientific", "text"),
     [(-1.5, False, "−1.500"), (-1e-5, False, "0.000"), (9.97e-13, True, "1.0×10⁻¹²")],
@@ -206,7 +242,8 @@ def test_each_figure_is_published_in_each_language(name, language):
     assert not re.search(r"\0|\\\(|\bnan\b|\binf\b", html)
     for text in (soup.select_one("[role=img]")["aria-label"], soup.figcaption.text):
         assert bool(re.search("[一-鿿]", text)) == (language == "zh")
-    assert bool(soup.script) == (name in ("fit", "outlier", "score"))
+    assert bool(soup.script) == (name in ("fit", "outlier", "score", "tradeoff"))
+    assert bool(soup.button) == (name == "tradeoff")
     assert len(html.encode()) < 25_000
 
 

@@ -1,4 +1,4 @@
-"""The three figures to play with."""
+"""Figures whose lines and points the reader can drag."""
 
 from sympy import Add, Expr, Max, Symbol
 
