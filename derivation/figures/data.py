@@ -125,7 +125,7 @@ class Figure:
         """The first value of each `Draw` in its marks, which is the same in every build."""
         values = (value for panel in self.panels for mark in panel.marks for value in parts(mark))
         names = sorted({draw.name for value in values for draw in S(value).atoms(Draw)})
-        chance = Random(0)
+        chance = Random(5)  # the first hundred numbers of some seeds lean far to one side
         return {name: round(chance.uniform(-1, 1), 3) for name in names}
 
 

@@ -69,24 +69,27 @@ with as_written():
     )
 
     estimator = Named(r"\tilde{\theta}", (A + D) * labels)
-    spread = sigma**2 * (A + D) * (A + D).T
     rival = (
         Chain(estimator, given=[*model, centred])
         .by_definition("any linear estimator")
         .then(
             Chain(E(estimator), given=[*model, centred]).equals(Theta + D * X * Theta, "its mean")
         )
-        .then(Chain(Cov(estimator), given=[*model, uncorrelated]).equals(spread, "its covariance"))
+        .then(
+            Chain(Cov(estimator), given=[*model, uncorrelated]).equals(
+                sigma**2 * (A + D) * (A + D).T, "its covariance"
+            )
+        )
     )
     gauss_markov = (
-        Chain(v.T * spread * v, given=invertible)
+        Chain(sigma**2 * v.T * (A + D) * (A + D).T * v, given=invertible)
         .assume(Eq(D * X, ZeroMatrix(d, d)), "the rival is unbiased")
         .equals(
             sigma**2 * SquaredNorm(A.T * v) + sigma**2 * SquaredNorm(D.T * v),
             "the cross terms vanish",
         )
         .at_least(sigma**2 * SquaredNorm(A.T * v), "a square is not negative")
-        .equals(v.T * covariance.result * v, "that of least squares")
+        .equals(sigma**2 * v.T * inverse * v, "that of least squares")
     )
 
     coins = [Independent(a, b, c), *(Distributed(toss, "Bernoulli", half) for toss in (a, b, c))]

@@ -10,6 +10,7 @@ from . import any_noise
 
 theta, mu, epsilon, w = symbols("theta mu varepsilon w", real=True)
 strength = Symbol("lambda", nonnegative=True)
+positive_strength, s = symbols("lambda s", positive=True)
 x, noise, fits = (Samples(name, real=True) for name in ("x", "varepsilon", "yhat"))
 
 with as_written():
@@ -42,12 +43,20 @@ with as_written():
     variance = Chain(Var(estimate), given=model).equals(
         sigma**2 * S / (S + strength) ** 2, "the variance"
     )
-    R = Named("R(#)", (strength**2 * theta**2 + sigma**2 * S) / (S + strength) ** 2, strength)
-    error = Chain(E((estimate - theta) ** 2), given=model).equals(R, "add them")
+    error = Chain(E((estimate - theta) ** 2), given=model).equals(
+        (strength * theta / (S + strength)) ** 2 + variance.result, "add them"
+    )
     trade = bias.then(variance).then(error)
 
-    slope = Chain(Derivative(R, strength), given=S > 0).equals(
-        2 * S * (strength * theta**2 - sigma**2) / (S + strength) ** 3, "differentiate"
+    R = Named("R(#)", error.result, strength)
+    slope = (
+        Chain(R, given=S > 0)
+        .by_definition("the error of the slope")
+        .then(
+            Chain(Derivative(R, strength), given=S > 0).equals(
+                2 * S * (strength * theta**2 - sigma**2) / (S + strength) ** 3, "differentiate"
+            )
+        )
     )
     best, signal = sigma**2 / theta**2, [S > 0, Ne(theta, 0)]
     excess = (
@@ -66,13 +75,13 @@ with as_written():
     )
 
     exercise_average = Chain(
-        Var(1 / n * total(fits[i])), given=[Independent(fits[i]), Eq(Var(fits[i]), sigma**2)]
-    ).equals(sigma**2 / n, "variances add")
+        Var(1 / n * total(fits[i])), given=[Independent(fits[i]), Eq(Var(fits[i]), s**2)]
+    ).equals(s**2 / n, "variances add")
 
-    M = Named("M", (X.T * X + strength * Identity(d)) ** -1)
+    M = Named("M", (X.T * X + positive_strength * Identity(d)) ** -1)
     weights = Named(r"\hat{\theta}", M * X.T * any_noise.labels)
     exercise_features = (
-        Chain(E(weights), given=[strength > 0, Random(any_noise.noise), any_noise.centred])
+        Chain(E(weights), given=[Random(any_noise.noise), any_noise.centred])
         .equals(M * X.T * X * Theta, "constants move out")
-        .equals(Theta - strength * M * Theta, "add and subtract the penalty")
+        .equals(Theta - positive_strength * M * Theta, "add and subtract the penalty")
     )

@@ -210,9 +210,14 @@ def test_tradeoff_draws_the_ridge_fit_of_each_training_set(penalty):
     state = settled(figures.tradeoff, {"lambda": penalty})
     uniform = np.array([[state[f"u{s}_{k}"] for k in range(len(INPUTS))] for s in range(SETS)])
     marks = figures.tradeoff.panels[1].marks
-    ends = [mark.points[1] for mark in marks if "first" in mark.style]
-    slopes = [number(y, state) / x for x, y in reversed(ends)]
+    ends = [m.points[1] for style in ("first", "faint") for m in marks if m.style == style]
+    slopes = [number(y, state) / x for x, y in ends]
     assert slopes == pytest.approx(ridge_slopes(uniform, penalty))
+    # The still picture must not mislead: its fits lie about the expected one.
+    (expected,) = (
+        number(m.points[1][1], state) / m.points[1][0] for m in marks if m.style == "second"
+    )
+    assert np.mean(slopes) == pytest.approx(expected, abs=0.1)
     dots = [number(mark.point[1], state) for mark in marks if isinstance(mark, Spot)]
     assert dots == pytest.approx(INPUTS + np.sqrt(3) * uniform[0])
 

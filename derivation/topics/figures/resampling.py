@@ -63,7 +63,7 @@ def _fits() -> Panel:
     def line(slope: Value, style: str) -> Mark:
         return segment((0, 0), (FEATURE.high, FEATURE.high * slope), style)
 
-    marks = [line(_on_set(estimate, number), "first thin") for number in range(SETS - 1, 0, -1)]
+    marks = [line(_on_set(estimate, number), "faint") for number in range(1, SETS)]
     marks += [
         line(_on_set(estimate), "first"),
         line(SLOPE, "solid"),
@@ -73,8 +73,9 @@ def _fits() -> Panel:
         marks.append(Spot((feature, _on_set(at(y, {i: k}))), "dot third"))
     notes = [
         Note(Text("truth"), "solid"),
-        Note(Text("fit"), "first thin"),
         Note(Text("average"), "second"),
+        Note(Text("fit"), "first"),
+        Note(Text("others"), "faint"),
     ]
     heights = Axis(-2, 4, (-2, 0, 2, 4), Text(latex="y"))
     return Panel(FEATURE, heights, marks, [Note(Text("fits"))], notes, ASPECT)
