@@ -1,4 +1,4 @@
-"""The normal equations, checked, and their solution in exact rational arithmetic."""
+"""Least squares: its minimum and its covariance, checked, and its exact rational solution."""
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -13,14 +13,35 @@ import sympy as sp
 from sympy.polys.matrices import DomainMatrix
 
 from .chains import Chain
-from .expressions import InputError, Named, SquaredNorm, as_written, evaluated, evaluating
-from .notation import Theta, X, Y, d, half
+from .expressions import (
+    Cov,
+    E,
+    Independent,
+    InputError,
+    Named,
+    SquaredNorm,
+    as_written,
+    evaluated,
+    evaluating,
+)
+from .notation import Theta, X, Y, d, half, n, sigma
 
 MAX_EXPONENT = 5_000
-Best = sp.MatrixSymbol("thetahat", d, 1)
+Best, Noise = sp.MatrixSymbol("thetahat", d, 1), sp.MatrixSymbol("varepsilonbm", n, 1)
 with as_written():
     normal_equations = sp.Eq(X.T * X * Best, X.T * Y)
     J = Named("J(#)", half * SquaredNorm(Y - X * Theta), Theta).at
+
+    # Under the linear model the labels are random, and so is the fit. θ is the true weights.
+    full_rank = sp.Q.invertible(X.T * X)
+    linear_model = (
+        Independent(Noise),
+        sp.Eq(E(Noise), sp.ZeroMatrix(n, 1)),
+        sp.Eq(Cov(Noise), sigma**2 * sp.Identity(n)),
+        full_rank,
+    )
+    Observed = Named(r"\boldsymbol{y}", X * Theta + Noise)
+    Estimator = Named(r"\hat{\theta}", (X.T * X) ** -1 * X.T * Observed)
 
 
 @cache
@@ -35,6 +56,18 @@ def global_minimum() -> Chain:
             .equals(J(Best) - cross + square, "expand about the solution")
             .equals(J(Best) + square, "the middle term is zero")
             .at_least(J(Best), "a square is not negative")
+        )
+
+
+@cache
+def covariance() -> Chain:
+    """How the fitted weights vary from one draw of the noise to the next."""
+    with as_written():
+        inverse = (X.T * X) ** -1
+        return (
+            Chain(Cov(Estimator), given=linear_model)
+            .equals(inverse * X.T * Cov(Noise) * X * inverse, "constant factors move out")
+            .equals(sigma**2 * inverse, "one variance for all")
         )
 
 

@@ -62,7 +62,7 @@ def test_both_languages_show_the_same_chains_figures_and_code(page):
 
 @pytest.mark.parametrize(
     ("page", "fewest"),
-    [("README.md", 1), ("docs/reference/check-your-own.md", 3), ("docs/atlas/your-own.md", 3)],
+    [("README.md", 1), ("docs/reference/check-your-own.md", 9), ("docs/atlas/your-own.md", 3)],
 )
 def test_the_examples_print_what_the_page_shows(page, fewest):
     blocks, names = [*FENCE.findall(read(ROOT / page)), ("", "")], {}
@@ -90,7 +90,7 @@ def test_the_atlas_table_has_a_row_for_every_entry():
             for h in re.findall(r"(?m)^## (.*)", read(DOCS / f"atlas/{page}.md"))
             if "Why" not in h
         ]
-        assert table.count(f"]({page}.md#") == len(entries)
+        assert len(re.findall(rf"(?m)^\| \[[^]]*\]\({page}\.md#", table)) == len(entries)
 
 
 def test_every_page_has_a_description_of_its_own_in_its_language(site):

@@ -130,10 +130,6 @@ class Quantity(Shorthand):
         return sp.Symbol(f"{type(self).__name__}({self.args[0]})", real=True)
 
 
-class Mean(Quantity):
-    """Mean(X): the expectation of X."""
-
-
 class Rank(Quantity):
     """Rank(X): how many columns of X are linearly independent."""
 

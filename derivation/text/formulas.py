@@ -54,7 +54,7 @@ MARKS = {
         ("ZeroMatrix", r"\mathbf{0}", "𝟎"), ("OneMatrix", r"\mathbf{1}", "𝟏"),
         ("Naturals", r"\mathbb{N}_{+}", "ℕ₊"), ("Naturals0", r"\mathbb{N}_{0}", "ℕ₀"),
         ("Integers", r"\mathbb{Z}", "ℤ"), ("Reals", r"\mathbb{R}", "ℝ"), ("gap", r"\ ", " "),
-        ("Mean", r"\mathbb{E}", "𝔼"), ("normal", r"\mathcal{N}", "𝒩"),
+        ("E", r"\mathbb{E}", "𝔼"), ("normal", r"\mathcal{N}", "𝒩"),
         ("iid", r"\overset{\text{i.i.d.}}{\sim}", "~ i.i.d."),
     )
 }  # fmt: skip
@@ -209,10 +209,8 @@ class Formulas(Arithmetic):
     def _print_Tuple(self, expr: Basic) -> Box:
         return Box(self.bracket(", ".join(map(self.text, expr.args))))
 
-    def _print_Mean(self, expr: Expr) -> Box:
-        return Box(self.mark("Mean") + self.bracket(self.text(expr.args[0]), "[]"), Binding.POWER)
-
-    _print_Expectation = _print_Mean
+    def _print_Expectation(self, expr: Expr) -> Box:
+        return Box(self.mark("E") + self.bracket(self.text(expr.args[0]), "[]"), Binding.POWER)
 
     def _print_Covariance(self, expr: Expr) -> Box:
         return self.called("Var" if isinstance(expr, Variance) else "Cov", *expr.args)

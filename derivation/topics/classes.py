@@ -4,14 +4,15 @@ from typing import Any
 
 from sympy import Derivative, Eq, IndexedBase, Symbol, exp, log
 
-from derivation import Chain, Named, as_written, derive_loss, numpy_function
-from derivation.expressions import multiplied, summed
+from derivation import Chain, Distributed, E, Named, Random, as_written, derive_loss, numpy_function
+from derivation.expressions import multiplied, substitute, summed
 from derivation.notation import j, k, score
 
 label = Symbol("y", integer=True, nonnegative=True)
 K, c = Symbol("K", integer=True, positive=True), Symbol("c", integer=True, positive=True)
 y, z = IndexedBase("y", integer=True, nonnegative=True), IndexedBase("z", real=True)
-shift = Symbol("m", real=True)
+shift, q = Symbol("m", real=True), Symbol("q", positive=True)
+predicted = IndexedBase("yhat", positive=True)
 
 with as_written():
     p = Named("p(#)", 1 / (1 + exp(-score)), score)
@@ -21,6 +22,23 @@ with as_written():
     )
     by_score = Chain(bernoulli.written_loss).equals(
         log(1 + exp(score)) - label * score, "in terms of the score"
+    )
+
+    coin = [Distributed(label, "Bernoulli", q), q < 1]
+    risk = log(1 + exp(score)) - q * score
+    log_odds = (
+        Chain(E(by_score.result), given=coin)
+        .equals(risk, "average the loss")
+        .then(
+            Chain(Derivative(risk, score, 2), given=coin)
+            .equals(p * (1 - p), "differentiate twice")
+            .above(0, "convex")
+        )
+        .then(
+            Chain(Eq(Derivative(risk, score), 0), given=coin)
+            .iff(Eq(p, q), "set the derivative to zero")
+            .iff(Eq(score, log(q / (1 - q))), "the best score")
+        )
     )
 
     softmax = Named("p_{#}", exp(z[k]) / summed(exp(z[j]), j, K), k)
@@ -42,6 +60,18 @@ with as_written():
         Chain(Derivative(-log(f), z[c]), given=[one_hot, c <= K])
         .equals(softmax.at(c) - y[c], "differentiate")
         .equals(exp(z[c] - shift) / summed(exp(z[j] - shift), j, K) - y[c], "shift the scores")
+    )
+
+    chances = [
+        Random(y),
+        E(y[k]) > 0,
+        Eq(summed(E(y[k]), k, K), 1),
+        Eq(summed(predicted[k], k, K), 1),
+    ]
+    class_probabilities = (
+        Chain(E(substitute(cross_entropy.result, {softmax: predicted[k]})), given=chances)
+        .equals(-summed(E(y[k]) * log(predicted[k]), k, K), "average the loss")
+        .at_least(-summed(E(y[k]) * log(E(y[k])), k, K), "the truth scores best")
     )
 
 _loss, _gradient = (

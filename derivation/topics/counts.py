@@ -1,8 +1,9 @@
 """Counts, and amounts that are always positive."""
 
-from sympy import Symbol, exp, factorial, gamma
+from sympy import Symbol, exp, factorial, gamma, log
 
-from derivation import as_written, derive_loss
+from derivation import Chain, E, Random, argmin, as_written, derive_loss
+from derivation.expressions import substitute
 from derivation.notation import score
 
 count = Symbol("y", integer=True, nonnegative=True)
@@ -11,6 +12,12 @@ amount, mean, alpha = (Symbol(name, positive=True) for name in ("y", "yhat", "al
 with as_written():
     poisson = derive_loss(
         exp(count * score) * exp(-exp(score)) / factorial(count), count, score, integrate=True
+    )
+    by_mean = substitute(poisson.written_loss, {score: log(mean)})
+    poisson_mean = (
+        Chain(argmin(E(by_mean), mean), given=[Random(count), E(count) > 0])
+        .same_optimum(argmin(mean - E(count) * log(mean), mean), "average the loss")
+        .optimum_at(E(count), "the best prediction")
     )
 
     gamma_noise = derive_loss(
@@ -22,4 +29,9 @@ with as_written():
         amount,
         mean,
         integrate=True,
+    )
+    gamma_mean = (
+        Chain(argmin(E(gamma_noise.written_loss), mean), given=Random(amount))
+        .same_optimum(argmin(log(mean) + E(amount) / mean, mean), "average the loss")
+        .optimum_at(E(amount), "the best prediction")
     )

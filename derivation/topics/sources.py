@@ -2,4 +2,3 @@
 
 CASELLA_BERGER = "Casella and Berger, Statistical Inference"
 HORN_JOHNSON = "Horn and Johnson, Matrix Analysis"
-SEBER_LEE = "Seber and Lee, Linear Regression Analysis"

@@ -1,13 +1,23 @@
 """Estimating σ along with θ."""
 
-from sympy import Derivative, Eq, Expr, Q, Subs, Symbol, exp, log, pi, sqrt
+from sympy import Derivative, Eq, Expr, Identity, Subs, Symbol, Trace, exp, log, pi, sqrt
 
-from derivation import Chain, Fact, Named, argmax, as_written
-from derivation.expressions import Mean, SquaredNorm, substitute
-from derivation.least_squares import Best, J, normal_equations
+from derivation import Chain, E, Named, argmax, as_written
+from derivation.expressions import SquaredNorm, substitute
+from derivation.least_squares import (
+    Best,
+    Estimator,
+    J,
+    Noise,
+    Observed,
+    full_rank,
+    linear_model,
+    normal_equations,
+)
 from derivation.notation import Theta, X, Y, d, half, n, sigma
 
-from . import sources, squared_loss
+from . import squared_loss
+from .solving import P
 
 u, beta = Symbol("u", positive=True), Symbol("beta", positive=True)
 t = Symbol("t", real=True)
@@ -67,27 +77,30 @@ with as_written():
         .equals(n * t - n / 2 * log(2 * pi), "no upper bound")
     )
 
-    model = [normal_equations, Q.invertible(X.T * X), n > d]
-    expected_rss = Fact(
-        "expected residual sum of squares",
-        Eq(Mean(rss), (n - d) * sigma**2),
-        sources.SEBER_LEE,
-        given=model,
+    random_fit = {Y: Observed, Best: Estimator}
+    random_rss = substitute(rss, random_fit)
+    M = Named("M", Identity(n) - P)
+    residual = (
+        Chain(random_rss, given=full_rank)
+        .equals(SquaredNorm(M * Noise), "only noise is left")
+        .equals(Noise.T * M * Noise, "project twice")
+        .then(Chain(Trace(M), given=full_rank).equals(n - d, "count the dimensions"))
     )
-    linearity = Fact(
-        "linearity of expectation", Eq(Mean(variance), Mean(rss) / n), sources.CASELLA_BERGER
-    )
+
     bias = (
-        Chain(Mean(variance), given=model)
-        .cite(expected_rss)
-        .cite(linearity, reason="expectation of the estimate")
-        .equals((n - d) / n * sigma**2, "put it in")
-        .below(sigma**2, "too small on average")
+        Chain(E(random_rss), given=linear_model)
+        .equals(sigma**2 * Trace(M), "only the diagonal counts")
+        .equals((n - d) * sigma**2, "expected residual sum of squares")
+        .then(
+            Chain(E(Named(r"\hat{\sigma}^2", random_rss / n)), given=linear_model)
+            .equals(E(random_rss) / n, "expectation of the estimate")
+            .equals((n - d) / n * sigma**2, "put it in")
+            .below(sigma**2, "too small on average")
+        )
     )
-    corrected = (
-        Chain(Mean(rss) / (n - d), given=model)
-        .cite(expected_rss)
-        .equals(sigma**2, "divide by n − d")
+    unbiased = rss / (n - d)
+    corrected = Chain(E(substitute(unbiased, random_fit)), given=[*linear_model, n > d]).equals(
+        sigma**2, "divide by n − d"
     )
 
     exercise_curvature = (

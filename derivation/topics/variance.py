@@ -3,15 +3,17 @@
 from sympy import (
     Derivative,
     Determinant,
+    Eq,
     MatrixSymbol,
     Q,
+    Symbol,
     exp,
     log,
     pi,
     sqrt,
 )
 
-from derivation import Chain, Named, argmax, argmin, as_written
+from derivation import Chain, E, Named, Random, Var, argmax, argmin, as_written
 from derivation.expressions import Samples, substitute
 from derivation.notation import (
     Theta,
@@ -33,7 +35,8 @@ from derivation.notation import (
 from . import squared_loss
 
 spread = Samples("sigma", positive=True)
-C = MatrixSymbol("C", n, n)
+C, Mu = MatrixSymbol("C", n, n), MatrixSymbol("mubm", n, 1)
+mu, s = Symbol("mu", real=True), Symbol("s", positive=True)
 
 with as_written():
     L = Named(
@@ -69,6 +72,14 @@ with as_written():
             )
         )
     )
+    floor = E(half * (Y - Mu).T * C**-1 * (Y - Mu))
+    correlated_mean = (
+        Chain(E(half * distance), given=[Random(Y), Eq(E(Y), Mu), given])
+        .equals(
+            floor + half * (Mu - X * Theta).T * C**-1 * (Mu - X * Theta), "expand about the mean"
+        )
+        .at_least(floor, "the mean scores best")
+    )
 
     f = Named(r"f(# \mid #, #)", squared_loss.density, label, prediction, sigma)
     misfit = (label - prediction) ** 2 / (2 * sigma**2)
@@ -92,4 +103,19 @@ with as_written():
         Chain(Derivative(misfit, sigma))
         .equals(-((label - prediction) ** 2 / sigma**3), "without the log")
         .at_most(0, "a wider bell always wins")
+    )
+
+    moments = [Random(label), Eq(E(label), mu), Eq(Var(label), s**2)]
+    risk = log(sigma) + (s**2 + (prediction - mu) ** 2) / (2 * sigma**2)
+    mean_and_spread = (
+        Chain(E(predicted_loss), given=moments)
+        .equals(risk, "average the loss")
+        .then(
+            Chain(argmin(risk, prediction, sigma)).optimum_at(
+                (mu, s),
+                "the best prediction",
+                gap=(prediction - mu) ** 2 / (2 * sigma**2)
+                + half * (s**2 / sigma**2 - 1 - log(s**2 / sigma**2)),
+            )
+        )
     )

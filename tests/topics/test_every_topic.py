@@ -28,9 +28,11 @@ def spoilings(line, stated):
         tilted = right.func(plus(right.objective, sp.exp(right.objective)), *right.parameters)
         yield partial(Chain(right, stated).same_optimum, tilted, constant=sp.exp(right.objective))
     elif isinstance(line.left, Optimum):
-        (point,) = right.args if isinstance(right, Singleton) else [right]
+        point, *others = right.args if isinstance(right, Singleton) else [right]
         moved = times(2, point) if is_matrix(point) else plus(point, 1)
-        yield partial(left.optimum_at, moved, unique=False)
+        yield partial(left.optimum_at, (moved, *others), unique=False)
+    elif isinstance(right, sp.Rel):
+        yield partial(left.iff, right.negated)
     elif line.relation in OPPOSITES:
         yield partial(getattr(left, OPPOSITES[line.relation]), right)
     elif not isinstance(right, sp.ZeroMatrix):

@@ -8,7 +8,7 @@ from scipy import stats
 from scipy.optimize import approx_fprime, minimize
 
 from derivation import notation, numpy_function
-from derivation.least_squares import Best, J
+from derivation.least_squares import Best, J, covariance
 from derivation.notation import Theta, sigma
 from derivation.topics import solving, squared_loss, unknown_sigma
 
@@ -40,6 +40,23 @@ def test_estimates_agree_with_statsmodels(real):
     )
     log_L = numpy_function(squared_loss.normal.log_likelihood.result, *SAMPLES, sigma)
     assert_allclose(log_L(best, *real, np.sqrt(variance)), theirs.llf)
+
+
+def test_standard_errors_agree_with_statsmodels(real):
+    theirs = sm.OLS(real[1], real[0]).fit()
+    unbiased = numpy_function(unknown_sigma.unbiased, Best, *MATRICES)(theirs.params, *real)
+    cov = numpy_function(covariance().result, sigma, notation.X)(np.sqrt(unbiased), real[0])
+    assert_allclose(unbiased, theirs.scale)
+    assert_allclose(cov, theirs.cov_params())
+
+
+def test_the_bias_is_derived_and_matches_a_simulation(seeded):
+    assert {line.kind for line in unknown_sigma.bias.lines} == {"checked"}
+    X, _ = seeded
+    noise = np.random.default_rng(1).uniform(-3, 3, size=(len(X), 20_000))  # its variance is 3
+    (line,) = (line for line in unknown_sigma.bias.lines if line.reason.startswith("expected res"))
+    expected = line.right.subs({notation.n: 30, notation.d: 3, sigma**2: 3})
+    assert_allclose(np.linalg.lstsq(X, noise)[1].mean(), float(expected), rtol=0.01)
 
 
 def test_every_line_of_the_log_likelihood_is_scipys(seeded):
