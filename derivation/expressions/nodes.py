@@ -133,10 +133,6 @@ class Quantity(Shorthand):
         return f"{type(self).__name__}({printer.doprint(self.args[0])})"
 
 
-class Mean(Quantity):
-    """Mean(X): the expectation of X."""
-
-
 class Rank(Quantity):
     """Rank(X): how many columns of X are linearly independent."""
 
