@@ -118,6 +118,7 @@ nav:
       - glossary.md
       - reference/checked.md
       - reference/check-your-own.md
+      - reference/your-notes.md
       - reference/your-site.md
       - reference/api.md
       - reference/speed.md

@@ -150,10 +150,10 @@ def _seconds(call: Callable[[], Any]) -> float:
 
 
 def measure(case: Case, repeats: int) -> tuple[float, float]:
-    """The best time of each function. They take turns, so that a busy spell slows both."""
+    """The median time of each function. They take turns, so that a busy spell slows both."""
     calls = [partial(function, *case.arguments) for function in (case.generated, case.by_hand)]
     np.testing.assert_allclose(calls[0](), calls[1](), rtol=1e-9, atol=1e-9, err_msg=case.name)
-    generated, by_hand = np.min([list(map(_seconds, calls)) for _ in range(repeats)], axis=0)
+    generated, by_hand = np.median([list(map(_seconds, calls)) for _ in range(repeats)], axis=0)
     return generated, by_hand
 
 

@@ -62,7 +62,7 @@ def test_both_languages_show_the_same_chains_figures_and_code(page):
 
 @pytest.mark.parametrize(
     ("page", "fewest"),
-    [("README.md", 1), ("docs/reference/check-your-own.md", 9), ("docs/atlas/your-own.md", 3)],
+    [("README.md", 1), ("docs/reference/check-your-own.md", 9), ("docs/atlas/your-own.md", 4)],
 )
 def test_the_examples_print_what_the_page_shows(page, fewest):
     blocks, names = [*FENCE.findall(read(ROOT / page)), ("", "")], {}

@@ -62,7 +62,15 @@ class Named(Shorthand):
         """The same name with other arguments, which are put into its meaning."""
         if len(arguments) != len(self.arguments):
             raise InputError(f"{self.args[0]} takes {len(self.arguments)} arguments.")
-        return substitute(self, dict(zip(self.arguments, map(expression, arguments), strict=True)))
+        values = dict(zip(self.arguments, map(expression, arguments), strict=True))
+        for old in (old for old, new in values.items() if old != new):
+            compound = (old.is_Add or old.is_Mul or old.is_Pow) and not old.is_Matrix
+            rest = substitute(self.meaning, {old: sp.Dummy()}) if compound else sp.S.Zero
+            if set(unknowns(old)) & set(unknowns(rest)):
+                raise InputError(
+                    f"{self.args[0]} is no function of {old} alone: its parts stand elsewhere too."
+                )
+        return substitute(self, values)
 
     def _sympystr(self, printer: sp.StrPrinter) -> str:
         return f"({printer.doprint(self.meaning)})"

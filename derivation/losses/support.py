@@ -8,7 +8,7 @@ import mpmath
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from ..checking import TOLERANCE, Premises, quadrature, trial_values
+from ..checking import TOLERANCE, Premises, Process, quadrature, trial_values
 from ..expressions import InputError, evaluated, exact, mentions, raw, substitute
 
 MAX_LISTED = 1000
@@ -147,6 +147,9 @@ def has_unit_mass(density: Expr, support: Support, given: Sequence[Basic]) -> bo
             found, error = quadrature(mass, values)
         except (ArithmeticError, NameError, TypeError, ValueError):
             found, error = 1, inf
+        confirmed.append(error < inf and abs(found - 1) <= TOLERANCE)
+        if not confirmed[-1] and Process.of(mass, Premises()).diverges_at(values):
+            found, error = inf, 0
         if abs(found - 1) > TOLERANCE + 1000 * error:
             at = ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
             raise DensityError(
@@ -154,5 +157,4 @@ def has_unit_mass(density: Expr, support: Support, given: Sequence[Basic]) -> bo
                 "Correct its constant, or state its range with support=. "
                 "(sympy.stats.density can drop the range silently.)"
             )
-        confirmed.append(error < inf and abs(found - 1) <= TOLERANCE)
     return bool(confirmed) and all(confirmed)

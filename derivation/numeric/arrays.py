@@ -112,7 +112,7 @@ class _Vectorised:
 
 def _python_name(symbol: Basic) -> str:
     name = symbol.name.removesuffix("bm")
-    return f"{name}_" if iskeyword(name) or name in ("numpy", "scipy", "abs") else name
+    return f"{name}_" if iskeyword(name) else name
 
 
 def signature(arguments: Sequence[Basic]) -> Signature:

@@ -129,6 +129,9 @@ class _Printer(SciPyPrinter):
             else self._call("scipy.special.polygamma", order, x)
         )
 
+    def _print_LogGamma(self, expr: Expr) -> str:
+        return self._call("scipy.special.gammaln", *expr.args)
+
     def _print_factorial(self, expr: Expr) -> str:
         return self._call("scipy.special.gamma", expr.args[0] + 1)
 

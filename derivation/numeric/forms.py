@@ -87,6 +87,33 @@ class LogNormalTail(Form):
         return sp.log((1 + sp.erf(self.args[0])) / 2)
 
 
+class LogGamma(Form):
+    """SymPy would turn its own loggamma of a whole number back into the log of Γ."""
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return sp.polygamma(0, self.args[0])
+
+    def written_out(self) -> Expr:
+        return sp.log(sp.gamma(self.args[0]))
+
+
+class PastThePole(Form):
+    """The derivative of order n of log Γ at 1 + x, which stays finite where x rounds to 0."""
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return PastThePole(self.args[0], self.args[1] + 1)
+
+    def written_out(self) -> Expr:
+        x, order = self.args
+        u = sp.Dummy(positive=True)
+        own = sp.polygamma(order - 1, x) if order else sp.log(sp.gamma(x))
+        return own + sp.log(u).diff(u, order).subs(u, x)
+
+    def shifted(self) -> Expr:
+        x, order = self.args
+        return sp.polygamma(order - 1, 1 + x) if order else LogGamma(1 + x)
+
+
 class _RealAbs(sp.Function):
     """|u|, which SymPy would differentiate as a function of a complex number."""
 
@@ -109,5 +136,4 @@ def slope(expr: Expr, variable: sp.Symbol) -> Expr:
 
 
 def written_out(expr: Expr) -> Expr:
-    expr = expr.replace(lambda node: isinstance(node, Form), lambda node: node.written_out())
-    return expr.replace(sp.loggamma, lambda a: sp.log(sp.gamma(a)))
+    return expr.replace(lambda node: isinstance(node, Form), lambda node: node.written_out())

@@ -16,6 +16,8 @@ from .forms import Clipped, Indicator, Weighted
 from .libraries import Arrays
 from .precision import Precision
 
+_BLOCK = 16_000
+_RESERVED = "numpy", "scipy", "abs"
 _BRANCHING = sp.Piecewise, Indicator, Weighted, sp.Heaviside, sp.sign, sp.KroneckerDelta
 
 
@@ -53,7 +55,8 @@ class LossFunction:
     @cached_property
     def _names(self) -> dict[sp.Symbol, sp.Symbol]:
         pairs = zip(self.arguments, self.__signature__.parameters, strict=True)
-        return {old: sp.Symbol(name, **old.assumptions0) for old, name in pairs}
+        safe = ((old, f"{name}_" if name in _RESERVED else name) for old, name in pairs)
+        return {old: sp.Symbol(name, **old.assumptions0) for old, name in safe}
 
     @evaluating
     def _program(
@@ -119,6 +122,19 @@ class LossFunction:
             for result, unheeded in zip(found, self._unheeded, strict=True)
         ]
 
+    def _in_blocks(self, arrays: Sequence[Any], shape: tuple[int, ...]) -> list[Any]:
+        """A long formula is quicker in pieces whose intermediate arrays stay in the cache."""
+        import numpy
+
+        if not self._precision or len(shape) != 1 or shape[0] <= _BLOCK:
+            return list(self._on_numpy(*arrays))
+        results = [numpy.empty(shape) for _ in self.outputs]
+        for block in (slice(start, start + _BLOCK) for start in range(0, shape[0], _BLOCK)):
+            parts = self._on_numpy(*(a[block] if a.size > 1 else a for a in arrays))
+            for result, part in zip(results, parts, strict=True):
+                result[block] = part
+        return results
+
     def _of_numpy(self, values: Sequence[Any]) -> list[Any]:
         import numpy
 
@@ -127,7 +143,7 @@ class LossFunction:
         masks = [numpy.ma.getmaskarray(v) for v in values if isinstance(v, numpy.ma.MaskedArray)]
         shape = numpy.broadcast(*arrays).shape
         with numpy.errstate(all="ignore"):  # 1 / (1 + exp(1000)) is rightly 0
-            results = list(self._on_numpy(*arrays))
+            results = self._in_blocks(arrays, shape)
             for k, result in enumerate(results):
                 shared = any(result is other for other in (*arrays, *results[:k]))
                 if shared or not shape or numpy.shape(result) != shape or result.dtype != float:

@@ -5,10 +5,19 @@ from dataclasses import dataclass, field
 from functools import reduce
 
 import sympy as sp
-from sympy import Basic, Expr, Mul
+from sympy import Basic, Expr, Mul, S
 
 from ..checking import check
-from .forms import Expm1, LogAddExp, LogComplement, LogNormalTail, Sigmoid, Weighted
+from .forms import (
+    Expm1,
+    LogAddExp,
+    LogComplement,
+    LogGamma,
+    LogNormalTail,
+    PastThePole,
+    Sigmoid,
+    Weighted,
+)
 
 _AS_GAMMAS = sp.factorial, sp.binomial, sp.beta
 _HYPERBOLIC = [sp.cosh, sp.sinh, sp.sech, sp.tanh]
@@ -29,7 +38,10 @@ class LogSpace:
     def stable(self, loss: Expr) -> Expr:
         found = self.value(loss)
         if found.has(LogAddExp):  # y·softplus(z) + (1 − y)·softplus(z) is one softplus
-            found = min(found, sp.expand_mul(found, deep=False), key=sp.count_ops)
+            spread = sp.Add(*(sp.expand_mul(t, deep=False) for t in sp.Add.make_args(found)))
+            found = min(
+                found, sp.collect(spread, sorted(found.atoms(LogAddExp), key=str)), key=sp.count_ops
+            )
         return sp.Add(*map(self._weighted, sp.Add.make_args(found)))
 
     def sign(self, expr: Expr) -> int:
@@ -82,8 +94,11 @@ class LogSpace:
             return self.value(operand.args[0])
         if isinstance(operand, sp.gamma) and self.sign(x := operand.args[0]) > 0:
             if x.has(sp.exp) and not x.is_Add:
-                return sp.loggamma(1 + self.value(x)) - self.log(x)  # x itself may round to 0
-            return sp.loggamma(self.value(x))
+                return PastThePole(self.value(x), 0) - self.log(x)  # x itself may round to 0
+            return LogGamma(self.value(x))
+        factor, share = (self._share(operand) or S.One).as_independent(Sigmoid, as_Add=False)
+        if isinstance(share, Sigmoid):
+            return sp.log(factor) - self._add(S.Zero, -share.args[0])
         if operand.has(*_HYPERBOLIC, sp.erfc):
             return self.log(
                 operand.rewrite(_HYPERBOLIC, sp.exp).replace(sp.erfc, lambda u: 1 - sp.erf(u))
@@ -121,7 +136,7 @@ class LogSpace:
         signs = list(map(self.sign, terms))
         if min(signs) <= 0:
             top, bottom = operand.as_numer_denom()
-            if bottom.is_Add and (shorter := sp.expand(top)).count_ops() < top.count_ops():
+            if bottom.is_Add and (shorter := sp.expand(top)).is_positive:
                 return self.log(shorter / bottom)  # 1 − 1/(1 + t) is t/(1 + t)
         if not all(signs) or max(signs) < 0:
             return None

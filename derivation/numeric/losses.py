@@ -12,7 +12,7 @@ from sympy import Basic, Expr
 from ..chains import Chain, StepError
 from ..checking import check, kinks
 from ..expressions import evaluating
-from .forms import Clipped, Indicator, slope, written_out
+from .forms import Clipped, Indicator, LogAddExp, PastThePole, Sigmoid, slope, written_out
 from .functions import LossFunction
 from .logspace import LogSpace
 
@@ -38,11 +38,10 @@ def _quick(expr: Expr) -> Expr:
         forms = expr, sp.together(expr), sp.signsimp(sp.together(expr))
         return min(forms, key=lambda form: sp.count_ops(sp.cse(form)))
     expr = expr.replace(lambda node: node.is_Piecewise, _without_branches)
-    return min(
-        expr,
-        sp.factor_terms(expr) if not expr.has(sp.Piecewise, Indicator) else expr,
-        key=sp.count_ops,
-    )
+    if expr.has(sp.Piecewise, Indicator):
+        return expr
+    shared = sorted(expr.atoms(LogAddExp, Sigmoid), key=str)
+    return min(expr, sp.factor_terms(expr), sp.collect(expr, shared), key=sp.count_ops)
 
 
 @dataclass(frozen=True)
@@ -76,10 +75,20 @@ class Derivatives:
         *preferred, plain = self._proposals(by)
         for form in preferred:
             with suppress(StepError):
-                start.equals(written_out(form), "the form that runs")
-                return form
+                start.equals(self._with_own_arguments(written_out(form)), "the form that runs")
+                return form.replace(lambda node: isinstance(node, PastThePole), PastThePole.shifted)
         start.equals(written_out(plain), "the form that runs")
         return plain
+
+    def _with_own_arguments(self, form: Expr) -> Expr:
+        """The checker does not see that two spellings of a quotient give Γ the same argument."""
+        own = [call.args[0] for call in self.loss.atoms(sp.gamma)]
+        spelled = {}
+        for call in form.atoms(sp.gamma, sp.polygamma):
+            *order, argument = call.args
+            equal = (other for other in own if check(argument, other, given=self.given))
+            spelled[call] = call.func(*order, next(equal, argument))
+        return form.xreplace(spelled)
 
     @evaluating
     def function(self, order: int, nested: bool) -> LossFunction:

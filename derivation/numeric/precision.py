@@ -21,6 +21,7 @@ _ROUNDING, _FEW_ROWS, _MAX_BITS = 2.0**-52, 4096, 12_000
 _EXACT = {
     "Sigmoid": lambda u: 1 / (1 + mpmath.exp(-u)),
     "LogAddExp": lambda a, b: max(a, b) + mpmath.log1p(mpmath.exp(-abs(a - b))),
+    "LogGamma": mpmath.loggamma,
     "Expm1": mpmath.expm1,
     "Odds": lambda u: 1 / mpmath.expm1(-u),
     "LogComplement": lambda u: (
@@ -33,6 +34,12 @@ _EXACT = {
     "Indicator": int,
     "Clipped": lambda value, limit: max(-limit, min(value, limit)),
 }
+
+
+def _sensitivity(operation: Expr, part: Expr) -> Expr:
+    """Where SymPy knows no derivative, the function is taken to move as an exponential does."""
+    found = slope(operation, part)
+    return operation if found.has(sp.Derivative) else found
 
 
 class _Bounds:
@@ -67,7 +74,7 @@ class _Bounds:
         if node.is_Add:
             return value, sp.Add(*errors, *(map(size, parts) if parts[2:] else [size(value)]))
         carried = (
-            size(slope(operation, part).xreplace({operation: value})) * error
+            size(_sensitivity(operation, part).xreplace({operation: value})) * error
             for part, error in dict(zip(parts, errors, strict=True)).items()
             if error != 0
         )

@@ -4,7 +4,17 @@ from typing import Any
 
 from sympy import Derivative, Eq, IndexedBase, Symbol, exp, log
 
-from derivation import Chain, Distributed, E, Named, Random, as_written, derive_loss, numpy_function
+from derivation import (
+    Chain,
+    Distributed,
+    E,
+    InputError,
+    Named,
+    Random,
+    as_written,
+    derive_loss,
+    numpy_function,
+)
 from derivation.expressions import multiplied, substitute, summed
 from derivation.notation import j, k, score
 
@@ -79,11 +89,24 @@ _loss, _gradient = (
 )
 
 
+def _with_shift(labels: Any, scores: Any) -> tuple[Any, Any, Any]:
+    import numpy
+
+    labels, scores = numpy.asanyarray(labels), numpy.asanyarray(scores)
+    totals = labels.sum(axis=-1) if labels.shape == scores.shape and labels.ndim else 0
+    if numpy.any(abs(totals - 1) > 1e-5) or numpy.any(labels < 0):
+        raise InputError(
+            "The labels must have the shape of the scores, each row one-hot or adding up to 1. "
+            "For class indices, pass numpy.eye(number_of_classes)[indices]."
+        )
+    return labels, scores, scores.max(axis=-1, keepdims=True)
+
+
 def softmax_loss(labels: Any, scores: Any) -> Any:
     """Softmax cross-entropy of arrays with one one-hot row, and one row of scores, a sample."""
-    return _loss(labels, scores, scores.max(axis=-1, keepdims=True))[..., 0]
+    return _loss(*_with_shift(labels, scores))[..., 0]
 
 
 def softmax_gradient(labels: Any, scores: Any) -> Any:
     """The derivative of `softmax_loss` by each score."""
-    return _gradient(labels, scores, scores.max(axis=-1, keepdims=True))
+    return _gradient(*_with_shift(labels, scores))

@@ -49,6 +49,8 @@ Chain(Symbol('pi')-pi) | printed as π
 Chain(Symbol('e')*exp(a)) | printed as e
 Chain(Symbol('1+1')) | not a name
 Chain(Function('log')(a)) | a known function
+Named('g(#)', (a-b)**2 + b, a-b).at(c) | stand elsewhere
+Chain(argmin(a**2+b,a,a)) | twice
 Chain(Eq(a,b)).equals(a,'r') | relation
 Named('f(#)',a) | stands for one
 Named('e',3) | a constant

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -105,3 +106,13 @@ def test_strict_and_json(tmp_path):
     steps = json.loads(done.stdout)["steps"]
     assert [step["status"] for step in steps] == ["definition", "proved", "undecided"]
     assert done.returncode == 0
+
+
+@pytest.mark.parametrize("page", ["your-notes.md", "your-notes.zh.md"])
+def test_the_manual_shows_what_the_command_prints(page, tmp_path):
+    text = (ROOT / "docs/reference" / page).read_text(encoding="utf-8")
+    notes = re.search(r'(?s)title="notes.tex"\n(.*?)```', text)[1]
+    shown = re.search(r"(?s)\$ derivation check notes.tex\n(.*?)```", text)[1]
+    assert run(write(tmp_path, {"notes.tex": notes}), "notes.tex").stdout == shown
+    write(tmp_path, {"notes.tex": notes.replace(r"\mu - y", r"y - \mu")})
+    assert run(tmp_path, "--strict", "notes.tex").returncode == 0

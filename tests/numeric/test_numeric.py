@@ -238,6 +238,7 @@ def test_loss_and_gradient_of_a_users_density(name):
     density, label, prediction, support, labels, reference = DENSITIES[name]
     loss = derive_loss(density, label, prediction, support=support)
     values, at = [1.7] * len(loss.parameters), np.array([[0.2], [1.1], [3.0]])
+    labels = np.array([labels])
     scale = float(loss.scale.subs(s, 1.7))
     constant = numpy_function(loss.constant, label, s)(labels, 1.7)
     assert_allclose(scale * loss.function(labels, at, *values) + constant, -reference(labels, at))

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 import sympy as sp
 
-from derivation import Chain, InputError, check_latex, latex
+from derivation import Chain, InputError, Named, check_latex, latex
 from derivation.chains import proofreading
 from derivation.checking import Premises
 from derivation.text.reading.back import read_back
@@ -133,6 +133,32 @@ def test_a_random_expression_reads_back_with_its_value(seed):
 @pytest.mark.parametrize("build", [typed, W])
 def test_what_the_printer_writes_reads_back(source, build):
     assert proofreading.misprint(build(source.strip()), Premises()) is None
+
+
+@pytest.mark.parametrize(
+    "name",
+    r"""\mathcal{L}_{\text{reg}}(#) \hat{\boldsymbol\theta}_{\mathrm{MAP}} \mathrm{KL}(p\|#) R^2
+    \sigma_{y|x} \ell_1(#;\lambda) s_{xy} f'(#) \theta^* \theta^{(#)} L_{#,#} \Delta_{t+1} RSS
+    \operatorname{MSE}[#] \bar{x}_{\cdot} \tilde\mu' p_{\theta}(#\mid#) \beta_{-1} \hat\sigma^2
+    w^{\mathrm{new}} \overline{y} 损失 \mathrm{d} \mathrm{e} E \log_p I \psi(#) B(#,#)""".split(),
+)
+def test_any_name_that_is_accepted_reads_back(name):
+    try:
+        named = Named(name, a + b**2, *(a, b)[: name.count("#")])
+    except InputError as refusal:
+        assert "name" in str(refusal)
+    else:
+        assert proofreading.misprint(2 * named**2 * b - named / a, Premises()) is None
+
+
+@pytest.mark.parametrize("name", ["x1", "theta_hat", "loss", "x^2", "a b", "y_true", "e", "T", "d"])
+def test_any_symbol_that_is_accepted_reads_back(name):
+    own = sp.Symbol(name, positive=True)
+    with suppress(InputError):
+        Chain(own)
+        assert (
+            proofreading.misprint(a**own * own**2 / (own + 1) - own * (a + b), Premises()) is None
+        )
 
 
 def test_a_line_that_is_printed_wrongly_is_stopped(monkeypatch):

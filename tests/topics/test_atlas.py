@@ -8,7 +8,7 @@ from scipy import integrate, special, stats
 from scipy.optimize import approx_fprime, minimize
 from sklearn import linear_model
 
-from derivation import Loss, notation, numpy_function
+from derivation import InputError, Loss, notation, numpy_function
 from derivation.notation import sigma
 from derivation.topics import classes, counts, priors, robust, squared_loss, variance
 
@@ -43,10 +43,10 @@ ENTRIES = {
         [0, 1],
         lambda y, z: stats.bernoulli.logpmf(y, special.expit(z)),
     ),
-    "poisson": (counts.poisson, [0, 1, 9], lambda y, z: stats.poisson.logpmf(y, np.exp(z))),
+    "poisson": (counts.poisson, [0, 1, 2, 9], lambda y, z: stats.poisson.logpmf(y, np.exp(z))),
     "gamma": (
         counts.gamma_noise,
-        [0.1, 1, 9],
+        [0.1, 1, 2, 9],
         lambda y, m: stats.gamma.logpdf(y, 2.5, scale=m / 2.5),
     ),
 }
@@ -301,3 +301,10 @@ def test_kinked_fits_agree_in_their_objective(loss, data, values):
     )
     thetas = fit(loss.function, loss.gradient, X, y, **values), theirs.fit(X, y).coef_
     assert_allclose(*(loss.function(y, X @ theta, **values).sum() for theta in thetas), rtol=1e-8)
+
+
+@pytest.mark.parametrize("labels", [[0, 1], [[2, 0], [1, 1]], [[0, 1, 0]]])
+def test_softmax_does_not_take_class_indices_for_rows(labels):
+    with pytest.raises(InputError, match="numpy.eye"):
+        classes.softmax_loss(labels, [[1.0, 2.0], [0.5, 0.0]])
+    assert_allclose(classes.softmax_loss([[0, 1]], [[0, 0]]), [np.log(2)])

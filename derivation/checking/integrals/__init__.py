@@ -2,11 +2,13 @@
 
 from .claims import compare, integral_equals
 from .kinks import kinks
+from .processes import Process
 from .quadrature import TOLERANCE, Estimate, quadrature, trial_values
 
 __all__ = [
     "TOLERANCE",
     "Estimate",
+    "Process",
     "compare",
     "integral_equals",
     "kinks",

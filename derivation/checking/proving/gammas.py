@@ -5,7 +5,7 @@ from functools import partial
 import sympy as sp
 from sympy import Add, Rational, S
 
-from ...expressions import ANY, POSITIVE, TooLarge
+from ...expressions import ANY, POSITIVE
 from .algebra import Family, Form
 from .powers import magnitude, power
 from .scope import Scope
@@ -22,12 +22,12 @@ PI = Family(
 
 
 def _steps_down(scope: Scope, form: Form) -> list[Form]:
-    """form − 1, form − 2, … for as long as they are positive."""
+    """form − 1, form − 2, … for as long as they are positive. None, if they are too many."""
     found: list[Form] = []
     while signs(scope, form - len(found) - 1) == POSITIVE:
         found.append(form - len(found) - 1)
         if len(found) > MAX_SHIFT:
-            raise TooLarge(f"a gamma function's argument is past the limit of {MAX_SHIFT} shifts")
+            return []
     return found
 
 

@@ -95,7 +95,7 @@ def _printed_parts(node: Basic) -> Sequence[Basic]:
 def _introduce(node: Basic, reader: _KnowingReader) -> None:
     tree = parse(latex(node))
     name, *call = tree.parts if tree.kind == "product" else [tree]
-    if name.kind == "name" and (name.sample or not name.upper):
+    if (name.kind == "name" or call) and (name.sample or not name.upper):
         reader.things[_key(name, call[0].parts if call else ())] = node
         if not call:
             reader.scope.known[full_name(name)] = node

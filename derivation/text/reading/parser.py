@@ -102,7 +102,7 @@ class _Parser:
         return self.joined("relation", RELATION_SIGNS, self.sum)
 
     def listed(self) -> Syntax:
-        return self.joined("list", (",", ";", "|"), self.statement)
+        return self.joined("list", (",", ";", "|", r"\|"), self.statement)
 
     def sum(self) -> Syntax:
         place, terms = self.place, list[Syntax]()

@@ -123,14 +123,14 @@ class Products(Names):
 
     def call(self, tree: Syntax, bracket: Syntax) -> Expr | None:
         """The call that a name and a bracket make, or None if they are a product."""
+        if (known := self.known(tree, bracket.parts)) is not None:
+            return known
         scope, order = self.scope, 0
         while tree.kind == "prime":
             tree, order = tree.parts[0], order + 1
         if tree.kind != "name":
             return None
         key = full_name(tree)
-        if not order and (known := self.known(tree, bracket.parts)) is not None:
-            return known
         free = not scope.is_declared(key) and key not in scope.standing
         if tree.text in EXPECTATIONS and (free or tree.text != "E"):
             if tree.lower or tree.upper or bracket.kind == "conditional" or bracket.parts[1:]:
