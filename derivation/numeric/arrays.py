@@ -127,6 +127,20 @@ def signature(arguments: Sequence[Basic]) -> Signature:
     return Signature([Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in names])
 
 
+def one_hot_rows(labels: Any, scores: Any) -> tuple[Any, Any]:
+    """Both as arrays. Class indices could pass for a row of labels, and are refused."""
+    import numpy
+
+    labels, scores = numpy.asanyarray(labels), numpy.asanyarray(scores)
+    totals = labels.sum(axis=-1) if labels.shape == scores.shape and labels.ndim else 0
+    if numpy.any(abs(totals - 1) > 1e-5) or numpy.any(labels < 0):
+        raise InputError(
+            "The labels must have the shape of the scores, each row one-hot or adding up to 1. "
+            "For class indices, pass numpy.eye(number_of_classes)[indices]."
+        )
+    return labels, scores
+
+
 def real_arrays(values: Sequence[Any]) -> list[Any]:
     import numpy
 

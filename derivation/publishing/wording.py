@@ -8,6 +8,7 @@ from .page import Page, PublishError
 
 _LABEL = re.compile(r"(<(text|th)\b[^>]*>)([^<]+)(?=</\2>)")
 _TEXT = re.compile(r"\\text\{([^{}]*)\}")
+_LABELLED = "given", "definition", "random", "independent"
 _IN_TEXT = {"\\": r"\textbackslash{}", "^": "ˆ", "~": "˜"}
 
 
@@ -41,7 +42,7 @@ class Wording:
 
     def _note(self, text: str) -> str:
         kind, colon, reason = text.partition(": ")
-        if self.page.language[:2] != "en" and (colon or kind in ("given", "definition")):
+        if self.page.language[:2] != "en" and (colon or kind in _LABELLED):
             with suppress(KeyError):  # it is not a kind of line
                 label = self.page.label(kind)
                 return label + self.page.label("colon") + self._words(reason) if colon else label

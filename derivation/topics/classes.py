@@ -8,7 +8,6 @@ from derivation import (
     Chain,
     Distributed,
     E,
-    InputError,
     Named,
     Random,
     as_written,
@@ -17,6 +16,7 @@ from derivation import (
 )
 from derivation.expressions import multiplied, substitute, summed
 from derivation.notation import j, k, score
+from derivation.numeric import one_hot_rows
 
 label = Symbol("y", integer=True, nonnegative=True)
 K, c = Symbol("K", integer=True, positive=True), Symbol("c", integer=True, positive=True)
@@ -90,15 +90,7 @@ _loss, _gradient = (
 
 
 def _with_shift(labels: Any, scores: Any) -> tuple[Any, Any, Any]:
-    import numpy
-
-    labels, scores = numpy.asanyarray(labels), numpy.asanyarray(scores)
-    totals = labels.sum(axis=-1) if labels.shape == scores.shape and labels.ndim else 0
-    if numpy.any(abs(totals - 1) > 1e-5) or numpy.any(labels < 0):
-        raise InputError(
-            "The labels must have the shape of the scores, each row one-hot or adding up to 1. "
-            "For class indices, pass numpy.eye(number_of_classes)[indices]."
-        )
+    labels, scores = one_hot_rows(labels, scores)
     return labels, scores, scores.max(axis=-1, keepdims=True)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 import sympy as sp
 from sympy import Add, Rational, S
 
-from ...expressions import ANY, POSITIVE
+from ...expressions import ANY, POSITIVE, TooLarge
 from .algebra import Family, Form
 from .powers import magnitude, power
 from .scope import Scope
@@ -19,10 +19,13 @@ PI = Family(
     lambda _: S.Pi,
     facts=lambda _, pi, form: [(pi - 3, POSITIVE), (Rational(22, 7) - pi, POSITIVE)],
 )
+MAX_ARGUMENT = 100_000
 
 
 def _steps_down(scope: Scope, form: Form) -> list[Form]:
     """form − 1, form − 2, … for as long as they are positive. None, if they are too many."""
+    if abs(form.as_coeff_Add()[0]) > MAX_ARGUMENT:
+        raise TooLarge(f"a gamma function's argument is past the limit of {MAX_ARGUMENT}")
     found: list[Form] = []
     while signs(scope, form - len(found) - 1) == POSITIVE:
         found.append(form - len(found) - 1)
