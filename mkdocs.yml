@@ -26,7 +26,14 @@ theme:
 
 extra_css: [assets/site.css, assets/tables.css]
 extra_javascript: [{ path: assets/site.js, defer: true }]
-hooks: [docs/hooks/names.py, docs/hooks/repository.py]
+hooks: [docs/hooks/names.py, docs/hooks/repository.py, docs/hooks/running.py]
+extra:
+  # The exercises that take a reader's answer: a formula that equals the first side of the solution.
+  answers:
+    - squared_loss.exercise_exponential
+    - solving.exercise_step
+    - unknown_sigma.exercise_curvature
+    - classification.exercise_sigmoid
 exclude_docs: |
   hooks/
   theme/
@@ -109,6 +116,7 @@ nav:
       - notebooks/real-data.md
       - notebooks/longley.md
       - notebooks/other-losses.md
+  - try.md
   - Reference:
       - glossary.md
       - reference/checked.md

@@ -1,6 +1,7 @@
 """The last resort against a hang: SymPy's own routines count no work and take no deadline."""
 
 import ctypes
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -9,6 +10,8 @@ from typing import TypeVar
 from ..expressions import TooLarge
 
 SECONDS = 7
+# A browser has no threads. There the reader stops a long check, which ends the whole interpreter.
+_HAS_THREADS = sys.platform != "emscripten"
 _Result = TypeVar("_Result")
 
 
@@ -48,7 +51,7 @@ _watch = _Watch()
 def within_limits(work: Callable[[], _Result]) -> _Result:
     """Do `work`, or raise `TooLarge`. Work within work shares the outer deadline."""
     try:
-        return work() if _watch.running else _watched(work)
+        return _watched(work) if _HAS_THREADS and not _watch.running else work()
     except RecursionError:
         raise TooLarge("the step is past Python's recursion limit") from None
     except (MemoryError, OverflowError):

@@ -72,9 +72,14 @@ def _symbols(expr: Basic) -> str:
     return typeset.mathml(latex(expr))
 
 
+def step_anchor(line: Line, name: str, page: Page) -> str:
+    """The id of the page's next line, which is of the chain `name`."""
+    return page.anchor(f"{name} {line.reason}")
+
+
 def _step(line: Line, name: str, words: str, page: Page) -> str:
     page.lines += 1
-    anchor, (left, right) = page.anchor(f"{name} {line.reason}"), line.sides
+    anchor, (left, right) = step_anchor(line, name, page), line.sides
     try:
         lhs = typeset.display(left) if left else ""
         rhs = typeset.display(right, follows=line.left is not None)

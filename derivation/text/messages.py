@@ -30,6 +30,10 @@ LABELS = {
         "comma": ", ",
         "semicolon": "; ",
         "stop": ".",
+        "holds without": "{} can hold where {} does not.",
+        "left over": "Left over",
+        "missing": "Missing condition",
+        "no value": "A side has no value for some inputs. Is a case missing, or a divisor 0?",
     },
     "zh": {
         "definition": "定义",
@@ -60,6 +64,10 @@ LABELS = {
         "comma": "，",
         "semicolon": "；",
         "stop": "。",
+        "holds without": "{} 成立时，{} 可以不成立。",
+        "left over": "未能消去的部分",
+        "missing": "缺少条件",
+        "no value": "对某些取值，有一边没有定义。请检查是否漏了某种情形，或者分母为 0。",
     },
 }
 

@@ -1,0 +1,178 @@
+"""What the page `try/` asks of the checker. Each answer is a run of rows, as plain data.
+
+A row has a `status`, and may have a `formula` in LaTeX, `notes`, English `details` and the `source`
+that it is about. In a note, each formula stands between two `MARK`s. The rest is only ever text.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, product
+from typing import Any
+
+import sympy as sp
+from sympy import Basic, Expr, Q, S
+from sympy.assumptions import AppliedPredicate
+
+from .chains import Line, Shown, StepError, counterexample_note
+from .checking import Verdict, check_latex
+from .expressions import InputError, Member, OutOfScope, evaluated, mentions
+from .losses import Loss, derive_loss
+from .text import Problem, breakable_latex, latex, message
+
+Row = dict[str, Any]
+MARK = "\0"
+_REFUSALS = (InputError, OutOfScope, StepError)
+_PLOTTED = [S(1), S(2), S(1) / 4, S(3), S(0), S(-1), S(10)]
+
+
+def respond(request: str) -> Iterator[str]:
+    """The rows for a request, both as JSON. Each comes as soon as it is known."""
+    arguments = json.loads(request)
+    tasks: dict[str, Callable[..., Iterator[Row]]] = {
+        "steps": steps,
+        "loss": loss,
+        "answer": answer,
+    }
+    try:
+        yield from map(json.dumps, tasks[arguments.pop("task")](**arguments))
+    except _REFUSALS as error:
+        yield json.dumps(_refusal(error))
+
+
+def steps(steps: str, given: str, language: str) -> Iterator[Row]:
+    """A row for each claim. `given` has a condition on each line."""
+    for step in _lines(steps):
+        try:
+            yield _verdict_row(check_latex(step, _lines(given)), language)
+        except _REFUSALS as error:
+            yield {**_refusal(error), "source": step}
+
+
+def answer(question: str, answer: str, given: str, language: str) -> Iterator[Row]:
+    """Whether `answer` is a formula that equals `question`. It may start with `… =`."""
+    answer = _last_side(answer)
+    asked, offered = Problem([question, answer], _lines(given)).read().formulas
+    if not isinstance(offered, Expr):
+        raise InputError("Write only the formula, with no inequality.")
+    if latex(asked) in latex(offered):
+        yield {"status": "restated", "formula": breakable_latex(offered)}
+        return
+    row = _verdict_row(check_latex(f"{question} = {answer}", _lines(given)), language)
+    names = {"proved": "right", "refuted": "mistaken"}
+    yield {**row, "status": names.get(row["status"], row["status"])}
+
+
+def loss(density: str, y: str, prediction: str, given: str, language: str) -> Iterator[Row]:
+    """The loss of a density, its plot, its code, and then each line of its derivation."""
+    reading = Problem([_last_side(density), y, prediction], _lines(given)).read()
+    formula, observed, predicted = reading.formulas
+    conditions, support = list(reading.given), None
+    for condition in reading.given:
+        # y ∈ {0, 1} is read as y = 0 or y = 1.
+        cases = sp.Or.make_args(condition)
+        if all(isinstance(case, sp.Eq) and case.lhs == observed for case in cases):
+            support = {case.rhs for case in cases}
+            conditions.remove(condition)
+    found = derive_loss(formula, observed, predicted, given=conditions, support=support)
+    yield {"status": "loss", "formula": breakable_latex(found.loss)}
+    yield from _plot(found, observed, predicted, language)
+    for section in Shown().sections(found.chain.parts):
+        definitions = (sp.Eq(name, name.meaning, evaluate=False) for name in section.definitions)
+        if stated := [*section.conditions, *definitions]:
+            yield {"status": "given", "notes": [_listed(stated, language)]}
+        for line in section.lines:
+            yield {"status": line.kind, "formula": " ".join(line.sides), "reason": line.reason}
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in text.removeprefix("\ufeff").splitlines() if line.strip()]
+
+
+def _last_side(text: str) -> str:
+    """`f(y) = …` means what follows. An = within braces or brackets, as under a sum, is no side."""
+    text, depth, start = text.strip().strip("$"), 0, 0
+    for place, character in enumerate(text):
+        depth += (character in "{([") - (character in "})]")
+        if text.startswith(r"\begin", place):
+            break
+        if character == "=" and depth == 0 and not text[:place].endswith(("<", ">", "!")):
+            start = place + 1
+    return text[start:]
+
+
+def _refusal(error: Exception) -> Row:
+    return {"status": "refused", "details": [str(error)]}
+
+
+def _marked(expr: Basic) -> str:
+    return MARK + latex(expr) + MARK
+
+
+def _listed(formulas: Sequence[Basic], language: str) -> str:
+    return message("semicolon", language).join(map(_marked, formulas))
+
+
+def _verdict_row(verdict: Verdict, language: str) -> Row:
+    details = [verdict.note] if verdict.note else []
+    notes = list(_notes(verdict, language))
+    claim = verdict.claim.relation() if verdict.statement is None else verdict.statement
+    formula = breakable_latex(claim)
+    return {"status": verdict.status, "formula": formula, "notes": notes, "details": details}
+
+
+def _notes(verdict: Verdict, language: str) -> Iterator[str]:
+    def note(label: str, text: str) -> str:
+        return message(label, language) + message("colon", language) + text
+
+    if verdict.supposed is not None and verdict.failed is not None:
+        parts = map(_marked, (verdict.supposed, verdict.failed))
+        yield message("holds without", language).format(*parts)
+    if verdict.counterexample:
+        line = Line("wrong", "", S.false, counterexample=verdict.counterexample)
+        yield note("counterexample", counterexample_note(line, _marked, language, str))
+    if verdict.leftover is not None:
+        yield note("left over", _marked(verdict.leftover))
+    for condition in verdict.missing:
+        if condition is S.false:
+            yield message("no value", language)
+        elif isinstance(condition, AppliedPredicate) and condition.function == Q.integer:
+            yield note("missing", _marked(Member(S.Integers, *condition.arguments)))
+        else:
+            yield note("missing", _marked(condition))
+
+
+def _plot(found: Loss, y: sp.Symbol, prediction: sp.Symbol, language: str) -> Iterator[Row]:
+    """The loss and the squared loss against the prediction, each from its least value shown."""
+    conditions = [evaluated(condition) for condition in found.chain.parts[0].given]
+
+    def allowed(values: dict[Basic, Expr]) -> bool:
+        own = (
+            getattr(value, f"is_{trait}") is not False
+            for symbol, value in values.items()
+            for trait in ("positive", "nonnegative", "integer")
+            if getattr(symbol, f"is_{trait}")
+        )
+        return all(own) and all(c.xreplace(values) != S.false for c in conditions)
+
+    others = sorted(found.loss.free_symbols - {y, prediction}, key=str)
+    choices = (
+        dict(zip([y, *others], values, strict=True))
+        for values in islice(product(_PLOTTED, repeat=len(others) + 1), 3000)
+    )
+    if (fixed := next(filter(allowed, choices), None)) is None:
+        return
+    curve, centre = found.loss.xreplace(fixed), fixed[y]
+    places = [x for k in range(-80, 81) if allowed({**fixed, prediction: (x := centre + S(k) / 20)})]
+    heights = ((x, curve.xreplace({prediction: x}).evalf(8)) for x in places)
+    points = [(x, height) for x, height in heights if height.is_real and abs(height) < 1e300]
+    if len(points) > 1 and mentions(curve, prediction):
+        least = min(height for _, height in points)
+        yield {
+            "status": "plot",
+            "formula": latex(prediction),
+            "notes": [_listed([sp.Eq(*pair, evaluate=False) for pair in fixed.items()], language)],
+            "curves": {
+                "own": [[float(x), float(height - least)] for x, height in points],
+                "squared": [[float(x), float((x - centre) ** 2 / 2)] for x, _ in points],
+            },
+        }

@@ -1,0 +1,96 @@
+// MathLive sets the formulas of the answers, since the site's font has only the pages' own glyphs.
+import { button, element, stylesheet } from "./elements.js";
+import { language, words } from "./words.js";
+
+const FOLDER = new URL("../checker/mathlive/", import.meta.url);
+// These commands would bring in links or styles.
+const NOT_MATH = /\\(href|html\w+|style|class|cssId)(?![a-zA-Z])/;
+let mathlive;
+let failures = 0;
+
+export async function loadMathLive() {
+  // A browser remembers that an import has failed, so a retry needs another address.
+  const script = new URL(`mathlive.min.js${failures ? `?${failures}` : ""}`, FOLDER);
+  try {
+    [mathlive] = await Promise.all([import(script), stylesheet(new URL("mathlive-static.css", FOLDER))]);
+  } catch (error) {
+    failures += 1;
+    throw error;
+  }
+  const fontsDirectory = new URL("fonts", FOLDER).href;
+  Object.assign(mathlive.MathfieldElement, { fontsDirectory, soundsDirectory: null, locale: { en: "en", zh: "zh-cn" }[language] });
+}
+
+// Cuts at each \allowbreak that is outside all groups.
+function pieces(latex) {
+  const found = [""];
+  for (const part of latex.split("\\allowbreak ")) {
+    const count = (pattern) => found.at(-1).split(pattern).length;
+    const open = count(/(?<!\\)\{|\\left\b|\\begin\b/) > count(/(?<!\\)\}|\\right\b|\\end\b/);
+    if (open || !found.at(-1)) found[found.length - 1] += part;
+    else found.push(`{}${part}`);
+  }
+  return found;
+}
+
+export function formula(latex, defaultMode = "math") {
+  const whole = latex.replaceAll("\\allowbreak ", "");
+  if (NOT_MATH.test(latex)) return element("code", {}, whole);
+  const box = element("span", { class: "try-math", role: "math", "aria-label": mathlive.convertLatexToAsciiMath(whole), "data-latex": whole });
+  for (const piece of pieces(latex)) {
+    box.appendChild(element("span", { "aria-hidden": true })).innerHTML = mathlive.convertLatexToMarkup(piece, { defaultMode });
+  }
+  return box;
+}
+
+// The editor holds the line of `input` that the caret is on.
+function openEditor(input) {
+  const field = new mathlive.MathfieldElement();
+  let before, after;
+  function follow() {
+    const { value, selectionStart: caret } = input;
+    const start = value.slice(0, caret).lastIndexOf("\n") + 1;
+    const [line] = value.slice(start).split("\n");
+    [before, after] = [value.slice(0, start), value.slice(start + line.length)];
+    field.setValue(NOT_MATH.test(line) ? "" : line, { silenceNotifications: true });
+  }
+  function write(line, caret = before.length + line.length) {
+    input.value = before + line + after;
+    input.setSelectionRange(caret, caret);
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  field.addEventListener("input", () => write(field.getValue("latex-without-placeholders")));
+  field.addEventListener("beforeinput", ({ inputType }) => {
+    if (inputType !== "insertLineBreak") return;
+    if (input.localName === "input") return input.form.requestSubmit();
+    write(`${field.getValue("latex-without-placeholders")}\n`);
+    follow();
+  });
+  for (const type of ["keyup", "click", "change"]) input.addEventListener(type, follow);
+  field.addEventListener("mount", () => {
+    field.menuItems = [];
+    field.shadowRoot.querySelector("[role=textbox]").setAttribute("aria-label", words.editor);
+  });
+  (input.closest(".answer-row") ?? input).after(field);
+  follow();
+  return field;
+}
+
+// A button that shows and hides an editor for `input`, for a reader who knows no LaTeX.
+export function editorButton(input) {
+  let field;
+  const toggle = button(words.editor, async () => {
+    try {
+      await loadMathLive();
+    } catch {
+      return (toggle.textContent = words.noEditor);
+    }
+    if (field) field.hidden = !field.hidden;
+    field ??= openEditor(input);
+    toggle.textContent = words.editor;
+    toggle.ariaExpanded = !field.hidden;
+    if (!field.hidden) field.focus();
+  });
+  toggle.ariaExpanded = false;
+  return toggle;
+}

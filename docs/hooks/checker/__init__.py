@@ -1,0 +1,1 @@
+"""What the build needs so that a browser can run the checker."""

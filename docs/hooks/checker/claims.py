@@ -1,0 +1,112 @@
+"""The lines of a chain as a reader would type them, where that gives the verdict of the page."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import NamedTuple
+
+from sympy import Basic
+
+from derivation import Chain, InputError, Named, browser
+from derivation.chains import Line, Shown
+from derivation.chains.lines import Part
+from derivation.chains.vocabulary import shown_parts
+from derivation.expressions import Dot, walk
+from derivation.text import MARKS, Problem, latex
+
+_VERDICTS = {"checked": "proved", "wrong": "refuted"}
+
+
+class Claim(NamedTuple):
+    steps: str
+    given: str
+
+
+def _definitions(nodes: Sequence[Basic]) -> Iterator[str]:
+    """One for each name, from its plainest use."""
+    names = [node for node in nodes if isinstance(node, Named)]
+    seen = set()
+    for name in sorted(names, key=lambda n: sum(not a.is_symbol for a in n.arguments)):
+        if name.spelling not in seen:
+            seen.add(name.spelling)
+            yield f"{latex(name)} := {latex(name.meaning)}"
+
+
+def _conditions(part: Part, count: int) -> list[str]:
+    """All that the line after the first `count` rests on, and what its names mean."""
+    stated, line = replace(part, lines=part.lines[:count]).stated, part.lines[count]
+    (section,) = Shown().sections([replace(part, given=stated, lines=(line,))])
+    nodes = list(walk(*line.expressions, *stated, parts=shown_parts))
+    # The pages say in words that θ and x⁽ⁱ⁾ are columns.
+    columns = (
+        rf"{latex(column)} \in \mathbb{{R}}^{{{latex(node.args[-1])}}}"
+        for node in nodes
+        if isinstance(node, Dot)
+        for column in node.args[:-1]
+    )
+    return list(dict.fromkeys([*map(latex, section.conditions), *columns, *_definitions(nodes)]))
+
+
+def _statement(line: Line) -> str:
+    if line.left is None:
+        return latex(line.right)
+    return f"{latex(line.left)} {MARKS[line.relation].latex} {latex(line.right)}"
+
+
+def _is_readable(condition: str) -> bool:
+    with suppress(InputError):
+        return bool(Problem([], [condition]))
+    return False
+
+
+class Claims:
+    """Checks each claim as the browser will. `store` keeps the verdicts for the next build."""
+
+    def __init__(self, store: Path) -> None:
+        self.store = store
+        self.verdicts: dict[str, list[str]] = {}
+        with suppress(FileNotFoundError):
+            self.verdicts = json.loads(store.read_bytes())
+
+    def save(self) -> None:
+        self.store.parent.mkdir(parents=True, exist_ok=True)
+        for stale in set(self.store.parent.glob("verdicts-*.json")) - {self.store}:
+            stale.unlink(missing_ok=True)
+        with NamedTemporaryFile("w", dir=self.store.parent, delete=False) as file:
+            json.dump(self.verdicts, file)
+        Path(file.name).replace(self.store)
+
+    def _statuses(self, claim: Claim) -> list[str]:
+        request = json.dumps({"task": "steps", "language": "en", **claim._asdict()})
+        if request not in self.verdicts:
+            self.verdicts[request] = [json.loads(row)["status"] for row in browser.respond(request)]
+        return self.verdicts[request]
+
+    def of(self, chain: Chain) -> Iterator[Claim | None]:
+        """One for each line: None where typing it would not give its verdict."""
+        for part in chain.parts:
+            for count, line in enumerate(part.lines):
+                if line.kind not in _VERDICTS:
+                    yield None
+                    continue
+                given = _conditions(part, count)
+                if line.kind == "checked":  # what holds with fewer conditions holds with all
+                    given = list(filter(_is_readable, given))
+                claim = Claim(_statement(line), "\n".join(given))
+                yield claim if set(self._statuses(claim)) == {_VERDICTS[line.kind]} else None
+
+    def question(self, chain: Chain) -> Claim | None:
+        """The first side of the first checked equation, with all the names that the chain uses."""
+        asked, names = None, list[str]()
+        for line, claim in zip(chain.lines, self.of(chain), strict=True):
+            names += claim.given.splitlines() if claim else []
+            if not asked and claim and (line.kind, line.relation) == ("checked", "=="):
+                asked = line
+        if not asked:
+            return None
+        given = "\n".join(dict.fromkeys(names))
+        holds = set(self._statuses(Claim(_statement(asked), given))) == {"proved"}
+        return Claim(latex(asked.left), given) if holds else None

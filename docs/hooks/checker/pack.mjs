@@ -1,0 +1,17 @@
+// node pack.mjs MODULES PART OUTPUT FOLDER...
+// Runs pack.py in Pyodide, since compiled Python suits only the version that compiled it.
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+const [modules, part, output, ...folders] = process.argv.slice(2);
+const { loadPyodide } = await import(pathToFileURL(join(modules, "pyodide/pyodide.mjs")));
+const pyodide = await loadPyodide();
+for (const root of folders) {
+  const place = `/packages/${basename(root)}`;
+  pyodide.FS.mkdirTree(place);
+  pyodide.FS.mount(pyodide.FS.filesystems.NODEFS, { root }, place);
+}
+pyodide.runPython(readFileSync(new URL("pack.py", import.meta.url), "utf8"));
+pyodide.globals.get("pack")(part, "/packed.zip");
+writeFileSync(output, pyodide.FS.readFile("/packed.zip"));
