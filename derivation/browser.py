@@ -5,6 +5,7 @@ that it is about. In a note, each formula stands between two `MARK`s. The rest i
 """
 
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 from typing import Any
@@ -15,6 +16,7 @@ from sympy.assumptions import AppliedPredicate
 
 from .chains import Line, Shown, StepError, counterexample_note
 from .checking import Verdict, check_latex
+from .documents import steps_of
 from .expressions import InputError, Member, OutOfScope, evaluated, mentions
 from .losses import Loss, derive_loss
 from .text import Problem, breakable_latex, latex, message
@@ -22,6 +24,7 @@ from .text import Problem, breakable_latex, latex, message
 Row = dict[str, Any]
 MARK = "\0"
 _REFUSALS = (InputError, OutOfScope, StepError)
+_NOT_MATH = re.compile(r"(?<!\\)(?:%.*|\$|\\[][()])")  # comments, and what encloses a formula
 _PLOTTED = [S(1), S(2), S(1) / 4, S(3), S(0), S(-1), S(10)]
 
 
@@ -41,11 +44,21 @@ def respond(request: str) -> Iterator[str]:
 
 def steps(steps: str, given: str, language: str) -> Iterator[Row]:
     """A row for each claim. `given` has a condition on each line."""
-    for step in _lines(steps):
+    conditions = _lines(given)
+    for claim, sign, remark in _claims(steps):
         try:
-            yield _verdict_row(check_latex(step, _lines(given)), language)
+            if sign == ":=":
+                Problem([], [*conditions, claim]).read()
+                conditions.append(claim)
+                row: Row = {"status": "definition", "source": claim}
+            else:
+                row = _verdict_row(check_latex(claim, conditions), language)
         except _REFUSALS as error:
-            yield {**_refusal(error), "source": step}
+            row = {**_refusal(error), "source": claim}
+        if remark:
+            aside = message("not read", language).format(remark.replace(MARK, ""))
+            row["notes"] = [*row.get("notes", ()), aside]
+        yield row
 
 
 def answer(question: str, answer: str, given: str, language: str) -> Iterator[Row]:
@@ -86,6 +99,22 @@ def loss(density: str, y: str, prediction: str, given: str, language: str) -> It
 
 def _lines(text: str) -> list[str]:
     return [line for line in text.removeprefix("\ufeff").splitlines() if line.strip()]
+
+
+def _claims(text: str) -> list[tuple[str, str, str]]:
+    """Each claim, its sign, and what stands beside it. A new line may stand for a `\\\\`."""
+    rows = [""]
+    for line in _lines(_NOT_MATH.sub("", text)):
+        if r"\\" not in text and steps_of(rows[-1]) and steps_of(line):
+            rows.append("")
+        rows[-1] += f"{line}\n"
+    display = r"\\".join(rows).strip()
+    found = [step for step in steps_of(display) if not step.solves]
+    # One arrow may join whole statements, such as 0 < x < 1 and x = 1 ∨ x = 2.
+    arrows = [step for step in found if steps_of(step.left)]
+    if display and (not found or (len(arrows) == 1 and not re.search(r"&|\\\\", display))):
+        return [(display, "", "")]
+    return [(step.claim, step.sign, step.remark) for step in found]
 
 
 def _last_side(text: str) -> str:

@@ -6,7 +6,8 @@ import { pathToFileURL } from "node:url";
 
 const [modules, part, output, ...folders] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(modules, "pyodide/pyodide.mjs")));
-const pyodide = await loadPyodide();
+// Without the columns of each instruction, compiled code is a sixth smaller.
+const pyodide = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } });
 for (const root of folders) {
   const place = `/packages/${basename(root)}`;
   pyodide.FS.mkdirTree(place);

@@ -18,8 +18,11 @@ UNREACHED = re.compile(
     r"""(.*/)?(tests|benchmarks)/
     | derivation/(figures|publishing|topics)/
     | sympy/(parsing/(autolev|latex|c|fortran)|plotting/pygletplot|crypto|liealgebras|categories)/
+    | sympy/(diffgeom|vector)/
     | sympy/physics/(?!units/|__init__|matrices)
-    | (_pyrepl|curses|dbm|email|html|http|multiprocessing|pydoc_data|sqlite3|wsgiref|xml|xmlrpc)/
+    | (_pyrepl|curses|dbm|email|html|http|multiprocessing|pydoc_data|sqlite3)/
+    | (unittest|wsgiref|xml|xmlrpc)/
+    | (doctest|ftplib|imaplib|mailbox|optparse|pdb|pickletools|pydoc|smtplib|tarfile)\.py
     | encodings/(cp(?!437)|iso|mac|koi|euc|shift)""",
     re.VERBOSE,
 )
@@ -61,8 +64,7 @@ def shorten_docstrings(node: ast.Module | ast.ClassDef | ast.FunctionDef) -> Non
             shorten_docstrings(child)
 
 
-def compiled(name: str, source: bytes) -> bytes:
-    shorten_docstrings(tree := ast.parse(source))
+def compiled(name: str, tree: ast.Module) -> bytes:
     unchecked = (1).to_bytes(4, "little") + bytes(8)  # there is no source to compare it with
     return MAGIC_NUMBER + unchecked + marshal.dumps(compile(tree, name, "exec", dont_inherit=True))
 
@@ -75,7 +77,8 @@ def pack(part: str, output: str) -> None:
         files, needed = dict((*standard_library(), *sources("mpmath", "sympy"))), imported()
     with ZipFile(output, "w") as archive:
         for name, source in files.items():
+            shorten_docstrings(tree := ast.parse(source))
             if name in needed:
-                archive.writestr(ZipInfo(f"{name}c"), compiled(name, source))
+                archive.writestr(ZipInfo(f"{name}c"), compiled(name, tree))
             else:
-                archive.writestr(ZipInfo(name), source)
+                archive.writestr(ZipInfo(name), ast.unparse(tree))
