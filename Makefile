@@ -1,20 +1,22 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+# Without npm the site is built all the same, and says what the page try/ lacks.
+CHECKER := $(if $(shell command -v npm),node_modules/ready)
 export NO_MKDOCS_2_WARNING := 1
 
 .PHONY: serve build test test-browser test-install lint bench
 
-serve: .venv/site-ready
+serve: .venv/site-ready $(CHECKER)
 	$(BIN)/mkdocs serve --dev-addr 127.0.0.1:$(PORT)
 
-build: .venv/site-ready
+build: .venv/site-ready $(CHECKER)
 	$(BIN)/mkdocs build --strict
 
-test: .venv/dev-ready
+test: .venv/dev-ready $(CHECKER)
 	$(BIN)/pytest -n auto --dist loadgroup
 
-test-browser: .venv/dev-ready
+test-browser: .venv/dev-ready $(CHECKER)
 	$(BIN)/pytest -m browser -n auto --dist loadgroup
 
 test-install: .venv/dev-ready
@@ -30,6 +32,7 @@ bench: .venv/dev-ready build
 	$(BIN)/python -m benchmarks.losses
 	$(BIN)/python -m benchmarks.interfaces
 	$(BIN)/python -m benchmarks.pages site
+	$(BIN)/python -m benchmarks.browser site
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14) and "The pinned packages have wheels for Python 3.11 to 3.14, and this is %d.%d. Name another: make PYTHON=python3.13 $(MAKECMDGOALS)" % sys.version_info[:2])'
@@ -39,4 +42,8 @@ $(BIN)/pip:
 .venv/site-ready .venv/dev-ready: .venv/%-ready: pyproject.toml constraints.txt | $(BIN)/pip
 	@$(BIN)/pip uninstall --quiet --quiet --yes derivation
 	$(BIN)/pip install --quiet --disable-pip-version-check --only-binary :all: -c constraints.txt -e ".[$*]"
+	touch $@
+
+node_modules/ready: package.json
+	npm install --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel error
 	touch $@

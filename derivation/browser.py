@@ -103,12 +103,16 @@ def _lines(text: str) -> list[str]:
 
 def _claims(text: str) -> list[tuple[str, str, str]]:
     """Each claim, its sign, and what stands beside it. A new line may stand for a `\\\\`."""
-    rows = [""]
-    for line in _lines(_NOT_MATH.sub("", text)):
-        if r"\\" not in text and steps_of(rows[-1]) and steps_of(line):
-            rows.append("")
-        rows[-1] += f"{line}\n"
-    display = r"\\".join(rows).strip()
+    lines = _lines(_NOT_MATH.sub("", text))
+    rows = lines[:1]
+    for line, following in zip(lines[1:], [*lines[2:], ""], strict=False):
+        # The line's sign may open the next line.
+        own = line + (following if following.lstrip().startswith(("=", "&")) else "")
+        if r"\\" not in text and steps_of(own) and steps_of(rows[-1]):
+            rows.append(line)
+        else:
+            rows[-1] += f"\n{line}"
+    display = r" \\ ".join(rows).strip()
     found = [step for step in steps_of(display) if not step.solves]
     # One arrow may join whole statements, such as 0 < x < 1 and x = 1 ∨ x = 2.
     arrows = [step for step in found if steps_of(step.left)]

@@ -14,10 +14,12 @@ from derivation import Chain, InputError, Named, browser
 from derivation.chains import Line, Shown
 from derivation.chains.lines import Part
 from derivation.chains.vocabulary import shown_parts
-from derivation.expressions import Dot, walk
+from derivation.checking import within_limits
+from derivation.expressions import Dot, OutOfScope, walk
 from derivation.text import MARKS, Problem, latex
 
 _VERDICTS = {"checked": "proved", "wrong": "refuted"}
+_PATIENCE = 3  # seconds, beyond which a line is no good to play with
 
 
 class Claim(NamedTuple):
@@ -35,9 +37,8 @@ def _definitions(nodes: Sequence[Basic]) -> Iterator[str]:
             yield f"{latex(name)} := {latex(name.meaning)}"
 
 
-def _conditions(part: Part, count: int) -> list[str]:
-    """All that the line after the first `count` rests on, and what its names mean."""
-    stated, line = replace(part, lines=part.lines[:count]).stated, part.lines[count]
+def _conditions(part: Part, line: Line, stated: tuple[Basic, ...]) -> list[str]:
+    """`stated`, with what the symbols are and what the names mean."""
     (section,) = Shown().sections([replace(part, given=stated, lines=(line,))])
     nodes = list(walk(*line.expressions, *stated, parts=shown_parts))
     # The pages say in words that θ and x⁽ⁱ⁾ are columns.
@@ -62,6 +63,18 @@ def _is_readable(condition: str) -> bool:
     return False
 
 
+def _wordings(part: Part, count: int) -> Iterator[Claim]:
+    """The line after the first `count`, with the conditions that it rests on."""
+    stated, line = replace(part, lines=part.lines[:count]).stated, part.lines[count]
+    if line.kind == "wrong":
+        yield Claim(_statement(line), "\n".join(_conditions(part, line, stated)))
+    elif line.kind == "checked":
+        # What holds with fewer conditions holds with all, so a check may be spared earlier lines.
+        for some in dict.fromkeys([stated, part.given]):
+            given = filter(_is_readable, _conditions(part, line, some))
+            yield Claim(_statement(line), "\n".join(given))
+
+
 class Claims:
     """Checks each claim as the browser will. `store` keeps the verdicts for the next build."""
 
@@ -82,21 +95,21 @@ class Claims:
     def _statuses(self, claim: Claim) -> list[str]:
         request = json.dumps({"task": "steps", "language": "en", **claim._asdict()})
         if request not in self.verdicts:
-            self.verdicts[request] = [json.loads(row)["status"] for row in browser.respond(request)]
+            try:
+                rows = within_limits(lambda: list(browser.respond(request)), _PATIENCE)
+            except OutOfScope:
+                rows = []
+            self.verdicts[request] = [json.loads(row)["status"] for row in rows]
         return self.verdicts[request]
 
     def of(self, chain: Chain) -> Iterator[Claim | None]:
         """One for each line: None where typing it would not give its verdict."""
         for part in chain.parts:
             for count, line in enumerate(part.lines):
-                if line.kind not in _VERDICTS:
-                    yield None
-                    continue
-                given = _conditions(part, count)
-                if line.kind == "checked":  # what holds with fewer conditions holds with all
-                    given = list(filter(_is_readable, given))
-                claim = Claim(_statement(line), "\n".join(given))
-                yield claim if set(self._statuses(claim)) == {_VERDICTS[line.kind]} else None
+                verdict = {_VERDICTS.get(line.kind)}
+                yield next(
+                    (c for c in _wordings(part, count) if set(self._statuses(c)) == verdict), None
+                )
 
     def question(self, chain: Chain) -> Claim | None:
         """The first side of the first checked equation, with all the names that the chain uses."""

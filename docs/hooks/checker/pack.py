@@ -69,6 +69,13 @@ def compiled(name: str, tree: ast.Module) -> bytes:
     return MAGIC_NUMBER + unchecked + marshal.dumps(compile(tree, name, "exec", dont_inherit=True))
 
 
+def shortened(source: bytes, tree: ast.Module) -> bytes:
+    try:
+        return ast.unparse(tree).encode()
+    except RecursionError:  # a polynomial of a thousand terms
+        return source
+
+
 def pack(part: str, output: str) -> None:
     if part == "derivation":
         files = dict(sources("derivation"))
@@ -81,4 +88,4 @@ def pack(part: str, output: str) -> None:
             if name in needed:
                 archive.writestr(ZipInfo(f"{name}c"), compiled(name, tree))
             else:
-                archive.writestr(ZipInfo(name), ast.unparse(tree))
+                archive.writestr(ZipInfo(name), shortened(source, tree))
