@@ -1,7 +1,8 @@
 """What the page `try/` asks of the checker. Each answer is a run of rows, as plain data.
 
-A row has a `status`, and may have a `formula` in LaTeX, `notes`, English `details` and the `source`
-that it is about. In a note, each formula stands between two `MARK`s. The rest is only ever text.
+A row has a `status`. It may have a `formula`, as pieces of LaTeX between which a line may break;
+`notes`, in which each formula stands between two `MARK`s; English `details`; and the `source` that
+it is about. All but the formulas is only ever shown as text.
 """
 
 import json
@@ -19,7 +20,7 @@ from .checking import Verdict, check_latex
 from .documents import steps_of
 from .expressions import InputError, Member, OutOfScope, evaluated, mentions
 from .losses import Loss, derive_loss
-from .text import Problem, breakable_latex, latex, message
+from .text import Problem, breakable_latex, latex, message, pieces
 
 Row = dict[str, Any]
 MARK = "\0"
@@ -68,7 +69,7 @@ def answer(question: str, answer: str, given: str, language: str) -> Iterator[Ro
     if not isinstance(offered, Expr):
         raise InputError("Write only the formula, with no inequality.")
     if latex(asked) in latex(offered):
-        yield {"status": "restated", "formula": breakable_latex(offered)}
+        yield {"status": "restated", "formula": _pieces(offered)}
         return
     row = _verdict_row(check_latex(f"{question} = {answer}", _lines(given)), language)
     names = {"proved": "right", "refuted": "mistaken"}
@@ -87,14 +88,15 @@ def loss(density: str, y: str, prediction: str, given: str, language: str) -> It
             support = {case.rhs for case in cases}
             conditions.remove(condition)
     found = derive_loss(formula, observed, predicted, given=conditions, support=support)
-    yield {"status": "loss", "formula": breakable_latex(found.loss)}
+    yield {"status": "loss", "formula": _pieces(found.loss)}
     yield from _plot(found, observed, predicted, language)
     for section in Shown().sections(found.chain.parts):
         definitions = (sp.Eq(name, name.meaning, evaluate=False) for name in section.definitions)
         if stated := [*section.conditions, *definitions]:
             yield {"status": "given", "notes": [_listed(stated, language)]}
         for line in section.lines:
-            yield {"status": line.kind, "formula": " ".join(line.sides), "reason": line.reason}
+            shown = [piece for side in line.sides if side for piece in pieces(side)]
+            yield {"status": line.kind, "formula": shown, "reason": line.reason}
 
 
 def _lines(text: str) -> list[str]:
@@ -137,6 +139,10 @@ def _refusal(error: Exception) -> Row:
     return {"status": "refused", "details": [str(error)]}
 
 
+def _pieces(expr: Basic) -> list[str]:
+    return pieces(breakable_latex(expr))
+
+
 def _marked(expr: Basic) -> str:
     return MARK + latex(expr) + MARK
 
@@ -149,7 +155,7 @@ def _verdict_row(verdict: Verdict, language: str) -> Row:
     details = [verdict.note] if verdict.note else []
     notes = list(_notes(verdict, language))
     claim = verdict.claim.relation() if verdict.statement is None else verdict.statement
-    formula = breakable_latex(claim)
+    formula = _pieces(claim)
     return {"status": verdict.status, "formula": formula, "notes": notes, "details": details}
 
 
@@ -195,14 +201,16 @@ def _plot(found: Loss, y: sp.Symbol, prediction: sp.Symbol, language: str) -> It
     if (fixed := next(filter(allowed, choices), None)) is None:
         return
     curve, centre = found.loss.xreplace(fixed), fixed[y]
-    places = [x for k in range(-80, 81) if allowed({**fixed, prediction: (x := centre + S(k) / 20)})]
+    places = [
+        x for k in range(-80, 81) if allowed({**fixed, prediction: (x := centre + S(k) / 20)})
+    ]
     heights = ((x, curve.xreplace({prediction: x}).evalf(8)) for x in places)
     points = [(x, height) for x, height in heights if height.is_real and abs(height) < 1e300]
     if len(points) > 1 and mentions(curve, prediction):
         least = min(height for _, height in points)
         yield {
             "status": "plot",
-            "formula": latex(prediction),
+            "formula": _pieces(prediction),
             "notes": [_listed([sp.Eq(*pair, evaluate=False) for pair in fixed.items()], language)],
             "curves": {
                 "own": [[float(x), float(height - least)] for x, height in points],

@@ -21,6 +21,7 @@ STEPS = [
     (_steps(r"\sqrt{x^2} = x"), "refuted"),
     (_steps(r"\sqrt{x^2} = x", r"x \ge 0"), "proved"),
     (_steps(r"\frac{x}{x} = 1"), "refuted"),
+    (_steps(r"\log(ab) = \log a + \log b", "a > 0"), "undecided"),
     (_steps(r"\sum_{i=1}^n (y_i - m) = \sum_{i=1}^n y_i - m"), "refuted"),
     (_steps(r"\log \prod_{i=1}^n p_i = \sum_{i=1}^n \log p_i", "p_i > 0"), "proved"),
     (_steps(r"\frac{d}{dx} \tanh x = 1 - \tanh^2 x"), "proved"),

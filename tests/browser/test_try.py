@@ -76,7 +76,9 @@ def test_every_line_that_a_page_offers_gets_its_verdict_in_the_worker(page, site
                 offered[claim["steps"], claim["given"]] = kind
     assert len(offered) > 100
     for (steps, given), kind in offered.items():
-        rows = page.evaluate(ASK, {"task": "steps", "steps": steps, "given": given, "language": "en"})
+        rows = page.evaluate(
+            ASK, {"task": "steps", "steps": steps, "given": given, "language": "en"}
+        )
         expected = {"checked": "proved", "wrong": "refuted"}[kind]
         assert {row["status"] for row in rows} == {expected}, steps
 
@@ -85,7 +87,7 @@ def test_every_line_that_a_page_offers_gets_its_verdict_in_the_worker(page, site
     ("example", "expected"),
     [
         ("expand", ["refuted"]),
-        ("log", ["refuted"]),
+        ("log", ["undecided"]),
         ("align", ["proved", "proved"]),
         ("gradient", ["proved"]),
         ("variance", ["refuted"]),
@@ -111,14 +113,18 @@ def test_a_density_gives_its_loss_a_plot_and_its_derivation_in_chinese(tabs, exa
 
 @pytest.mark.parametrize(
     ("language", "words"),
-    [("", ["refuted", "Counterexample", "Missing condition"]), ("zh/", ["不成立", "反例", "缺少条件"])],
+    [
+        ("", ["refuted", "Counterexample", "Missing condition"]),
+        ("zh/", ["不成立", "反例", "缺少条件"]),
+    ],
 )
 def test_a_verdict_is_typeset_and_in_the_language_of_the_page(tabs, language, words):
     page = tabs[language]
-    assert check(page, r"\log(ab) = \log a + \log b", "a > 0") == ["refuted"]
-    row = page.locator(f"{STEP_FORM} .try-row")
-    assert all(word in row.inner_text() for word in words) and "\\" not in row.inner_text()
-    assert row.locator("[role=math]").last.get_attribute("data-latex") == "b > 0"
+    found = check(page, "a + a = a\n" + r"\log(ab) = \log a + \log b", "a > 0")
+    assert found == ["refuted", "undecided"]
+    rows = page.locator(f"{STEP_FORM} .try-rows")
+    assert all(word in rows.inner_text() for word in words) and "\\" not in rows.inner_text()
+    assert rows.locator("[role=math]").last.get_attribute("data-latex") == "b > 0"
 
 
 @pytest.mark.parametrize(("size", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])

@@ -21,24 +21,15 @@ export async function loadMathLive() {
   Object.assign(mathlive.MathfieldElement, { fontsDirectory, soundsDirectory: null, locale: { en: "en", zh: "zh-cn" }[language] });
 }
 
-// Cuts at each \allowbreak that is outside all groups.
-function pieces(latex) {
-  const found = [""];
-  for (const part of latex.split("\\allowbreak ")) {
-    const count = (pattern) => found.at(-1).split(pattern).length;
-    const open = count(/(?<!\\)\{|\\left\b|\\begin\b/) > count(/(?<!\\)\}|\\right\b|\\end\b/);
-    if (open || !found.at(-1)) found[found.length - 1] += part;
-    else found.push(`{}${part}`);
-  }
-  return found;
-}
-
-export function formula(latex, defaultMode = "math") {
-  const whole = latex.replaceAll("\\allowbreak ", "");
-  if (NOT_MATH.test(latex)) return element("code", {}, whole);
+// `pieces` are parts of one formula, between which the line may break.
+export function formula(pieces, style = "\\displaystyle") {
+  const whole = pieces.join(" ");
+  if (NOT_MATH.test(whole)) return element("code", {}, whole);
   const box = element("span", { class: "try-math", role: "math", "aria-label": mathlive.convertLatexToAsciiMath(whole), "data-latex": whole });
-  for (const piece of pieces(latex)) {
-    box.appendChild(element("span", { "aria-hidden": true })).innerHTML = mathlive.convertLatexToMarkup(piece, { defaultMode });
+  for (const [count, piece] of pieces.entries()) {
+    // Something before a leading sign keeps it binary, and so spaced.
+    const latex = `${style} ${count ? "\\mathord{\\kern0pt}" : ""}${piece}`;
+    box.appendChild(element("span", { "aria-hidden": true })).innerHTML = mathlive.convertLatexToMarkup(latex);
   }
   return box;
 }

@@ -11,7 +11,7 @@ const english = (text) => element("p", { class: "try-note", lang: "en" }, text);
 const scrolling = (tag, attributes, ...children) => element(tag, { ...attributes, tabindex: 0 }, ...children);
 
 function note(text) {
-  const parts = text.split(MARK).map((part, k) => (k % 2 ? formula(part, "inline-math") : part));
+  const parts = text.split(MARK).map((part, k) => (k % 2 ? formula([part], "\\textstyle") : part));
   return element("p", { class: "try-note" }, ...parts);
 }
 
@@ -27,12 +27,12 @@ function listing(code) {
   return [copy, scrolling("div", { class: "try-code" }, code)];
 }
 
-function rowElement({ status, formula: latex, source, reason, curves, code, notes = [], details = [] }) {
+function rowElement({ status, formula: pieces, source, reason, curves, code, notes = [], details = [] }) {
   const heading = element("div", {}, element("span", { class: "step-kind" }, words[status]));
   const row = element("div", { class: "try-row", "data-status": status }, heading);
   if (reason) heading.append(" ", words.reasons?.[reason] ?? reason);
-  if (curves) row.append(plot(curves, formula(latex)));
-  else if (latex) row.append(element("div", { class: "try-formula" }, formula(latex)));
+  if (curves) row.append(plot(curves, formula(pieces)));
+  else if (pieces) row.append(element("div", { class: "try-formula" }, formula(pieces)));
   else if (source) row.append(element("code", {}, source));
   if (code) row.append(...listing(code));
   row.append(...notes.map(note), ...details.map(english));
@@ -99,7 +99,7 @@ export class Results {
       if (!(error instanceof Failure)) throw error;
       if (!current()) return;
       this.#show(error.kind, words[error.kind]);
-      if (error.kind === "crashed") this.#rows.append(english(error.message));
+      if (error.message) this.#rows.append(english(error.message));
     }
   }
 }

@@ -17,7 +17,7 @@ PACKAGES = Path("/packages")
 UNREACHED = re.compile(
     r"""(.*/)?(tests|benchmarks)/
     | derivation/(figures|publishing|topics)/
-    | sympy/(parsing/(autolev|latex|c|fortran)|plotting/pygletplot|crypto|liealgebras|categories)/
+    | sympy/(parsing/(autolev|latex|c|fortran)|crypto|liealgebras|categories)/
     | sympy/(diffgeom|vector)/
     | sympy/physics/(?!units/|__init__|matrices)
     | (_pyrepl|curses|dbm|email|html|http|multiprocessing|pydoc_data|sqlite3)/
@@ -31,24 +31,25 @@ UNREACHED = re.compile(
 def sources(*packages: str) -> Iterator[tuple[str, bytes]]:
     for package in packages:
         for path in sorted((PACKAGES / package).rglob("*.py")):
-            if not UNREACHED.match(name := path.relative_to(PACKAGES).as_posix()):
-                yield name, path.read_bytes()
+            yield path.relative_to(PACKAGES).as_posix(), path.read_bytes()
 
 
 def standard_library() -> Iterator[tuple[str, bytes]]:
     with ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as library:
         for name in library.namelist():
-            if name.endswith(".py") and not UNREACHED.match(name):
+            if name.endswith(".py"):
                 yield name, library.read(name)
 
 
 def imported() -> set[str]:
-    """The files that a first step and a first density need."""
+    """The files that the usual steps and densities need."""
     sys.dont_write_bytecode = True
     sys.path.append(str(PACKAGES))
     from derivation.browser import loss, steps
 
     list(steps(r"\log(a b) = \log a + \log b = \sum_{i=1}^n x_i", "a > 0, b > 0", "en"))
+    list(steps(r"\nabla_x x^\top x = x", r"x \in \mathbb{R}^n", "en"))
+    list(steps(r"\int_0^\infty e^{-x} dx = 1", "", "en"))
     list(loss(r"\frac{1}{2} e^{-|y - m|}", "y", "m", "", "en"))
     files = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
     return {re.sub(rf"^{PACKAGES}/|.*\.zip/", "", file) for file in files if file}
@@ -64,28 +65,21 @@ def shorten_docstrings(node: ast.Module | ast.ClassDef | ast.FunctionDef) -> Non
             shorten_docstrings(child)
 
 
-def compiled(name: str, tree: ast.Module) -> bytes:
+def compiled(name: str, source: bytes) -> bytes:
+    shorten_docstrings(tree := ast.parse(source))
     unchecked = (1).to_bytes(4, "little") + bytes(8)  # there is no source to compare it with
     return MAGIC_NUMBER + unchecked + marshal.dumps(compile(tree, name, "exec", dont_inherit=True))
-
-
-def shortened(source: bytes, tree: ast.Module) -> bytes:
-    try:
-        return ast.unparse(tree).encode()
-    except RecursionError:  # a polynomial of a thousand terms
-        return source
 
 
 def pack(part: str, output: str) -> None:
     if part == "derivation":
         files = dict(sources("derivation"))
-        needed = set(files)
+        needed = {name for name in files if not UNREACHED.match(name)}
     else:
         files, needed = dict((*standard_library(), *sources("mpmath", "sympy"))), imported()
     with ZipFile(output, "w") as archive:
         for name, source in files.items():
-            shorten_docstrings(tree := ast.parse(source))
             if name in needed:
-                archive.writestr(ZipInfo(f"{name}c"), compiled(name, tree))
-            else:
-                archive.writestr(ZipInfo(name), shortened(source, tree))
+                archive.writestr(ZipInfo(f"{name}c"), compiled(name, source))
+            elif not UNREACHED.match(name):
+                archive.writestr(ZipInfo(name), source)
