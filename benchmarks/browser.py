@@ -1,4 +1,4 @@
-"""Time the checker in Chromium, beside stock Pyodide with the sources. Loopback, cold cache, gzip."""
+"""Time the checker in Chromium, beside stock Pyodide and the sources. Loopback, cold cache."""
 
 import argparse
 import io
@@ -47,7 +47,8 @@ TIMES = """async ([address, requests]) => {
   const worker = new Worker(address, { type: "module" }), found = [];
   for (const [steps, given] of requests) {
     const row = await new Promise((resolve, reject) => {
-      worker.onmessage = ({ data }) => data.failure ? reject(data.detail) : data.row && resolve(data.row);
+      worker.onmessage = ({ data }) =>
+        data.failure ? reject(data.detail) : data.row && resolve(data.row);
       worker.onerror = ({ message }) => reject(message);
       worker.postMessage({ task: "steps", steps, given, language: "en" });
     });

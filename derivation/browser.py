@@ -18,7 +18,7 @@ from sympy.assumptions import AppliedPredicate
 from .chains import Line, Shown, StepError, counterexample_note
 from .checking import Verdict, check_latex
 from .documents import steps_of
-from .expressions import InputError, Member, OutOfScope, evaluated, mentions
+from .expressions import InputError, Member, OutOfScope, evaluated, mentions, unknowns
 from .losses import Loss, derive_loss
 from .text import Problem, breakable_latex, latex, message, pieces
 
@@ -26,6 +26,7 @@ Row = dict[str, Any]
 MARK = "\0"
 _REFUSALS = (InputError, OutOfScope, StepError)
 _NOT_MATH = re.compile(r"(?<!\\)(?:%.*|\$|\\[][()])")  # comments, and what encloses a formula
+_STYLED = re.compile(r"(\\(?:mathrm|boldsymbol)\{([a-zA-Z]+)\})")
 _PLOTTED = [S(1), S(2), S(1) / 4, S(3), S(0), S(-1), S(10)]
 
 
@@ -64,16 +65,23 @@ def steps(steps: str, given: str, language: str) -> Iterator[Row]:
 
 def answer(question: str, answer: str, given: str, language: str) -> Iterator[Row]:
     """Whether `answer` is a formula that equals `question`. It may start with `… =`."""
-    answer = _last_side(answer)
-    asked, offered = Problem([question, answer], _lines(given)).read().formulas
-    if not isinstance(offered, Expr):
-        raise InputError("Write only the formula, with no inequality.")
-    if latex(asked) in latex(offered):
+    answer = _in_fonts_of(given, _last_side(answer))
+    reading = Problem([question, answer], _lines(given)).read()
+    asked, offered = reading.formulas
+    if latex(asked) in latex(_formula(offered)):
         yield {"status": "restated", "formula": _pieces(offered)}
         return
-    row = _verdict_row(check_latex(f"{question} = {answer}", _lines(given)), language)
+    verdict = check_latex(f"{question} = {answer}", _lines(given))
+    own = unknowns(*Problem([question], _lines(given)).read().formulas, *reading.given)
+    foreign = [
+        unknown for unknown in unknowns(offered) if unknown.name not in {u.name for u in own}
+    ]
+    if foreign and not verdict:
+        notes = [message("foreign", language).format(_listed(foreign, language))]
+        yield {"status": "refused", "formula": _pieces(offered), "notes": notes}
+        return
     names = {"proved": "right", "refuted": "mistaken"}
-    yield {**row, "status": names.get(row["status"], row["status"])}
+    yield {**_verdict_row(verdict, language), "status": names.get(verdict.status, verdict.status)}
 
 
 def loss(density: str, y: str, prediction: str, given: str, language: str) -> Iterator[Row]:
@@ -87,7 +95,7 @@ def loss(density: str, y: str, prediction: str, given: str, language: str) -> It
         if all(isinstance(case, sp.Eq) and case.lhs == observed for case in cases):
             support = {case.rhs for case in cases}
             conditions.remove(condition)
-    found = derive_loss(formula, observed, predicted, given=conditions, support=support)
+    found = derive_loss(_formula(formula), observed, predicted, given=conditions, support=support)
     yield {"status": "loss", "formula": _pieces(found.loss)}
     yield from _plot(found, observed, predicted, language)
     for section in Shown().sections(found.chain.parts):
@@ -133,6 +141,22 @@ def _last_side(text: str) -> str:
         if character == "=" and depth == 0 and not text[:place].endswith(("<", ">", "!")):
             start = place + 1
     return text[start:]
+
+
+def _in_fonts_of(given: str, answer: str) -> str:
+    """Nobody types the fonts in which an exercise sets RSS or y."""
+    fonts = {word: styled for styled, word in _STYLED.findall(given)}
+    # A command, or a word that has its font, is passed over whole.
+    word = "|".join(
+        [r"\\(?:math\w+|text|boldsymbol|bm)\{\w+\}", r"\\[a-zA-Z]+", *sorted(fonts)[::-1]]
+    )
+    return re.sub(word, lambda found: fonts.get(found[0], found[0]), answer)
+
+
+def _formula(read: Basic) -> Expr:
+    if not isinstance(read, Expr):
+        raise InputError("Write only the formula, with no inequality.")
+    return read
 
 
 def _refusal(error: Exception) -> Row:

@@ -56,11 +56,21 @@ def test_the_plot_is_of_the_loss_within_the_range_of_the_prediction():
         ("$f' = x + x$", "right"),
         (r"\sum_{i=1}^2 x", "right"),
         ("x", "mistaken"),
+        ("2t", "refused"),
+        ("x > 0", "refused"),
         (r"\frac{d}{dx} x^2 + 0", "restated"),
     ],
 )
 def test_an_answer_is_any_equal_formula(typed, status):
-    assert [row["status"] for row in answer(r"\frac{d}{dx} x^2", typed, "", "en")] == [status]
+    asked = {"question": r"\frac{d}{dx} x^2", "answer": typed, "given": "", "language": "en"}
+    assert statuses({"task": "answer", **asked}) == [status]
+
+
+@pytest.mark.parametrize("typed", ["RSS", r"\mathrm{RSS}", r"y^\top y", r"\|\mathbf{y}\|^2"])
+def test_an_answer_needs_no_fonts(typed):
+    given = "\n".join([r"\boldsymbol{y} \in \mathbb{R}^n", r"\mathrm{RSS} := \|\boldsymbol{y}\|^2"])
+    (row,) = answer(r"\sum_{i=1}^n \boldsymbol{y}_i^2", typed, given, "en")
+    assert row["status"] == "right"
 
 
 @needs_npm

@@ -22,8 +22,9 @@ if (claims) {
 for (const form of document.querySelectorAll("form.answer")) {
   const input = form.elements.answer;
   const key = location.pathname + input.id;
+  const failed = () => () => (form.querySelector("label").textContent = form.dataset.failed);
   let prepared;
-  const prepare = () => (prepared ??= import(`${scripts}answers.js`).then((answers) => answers.prepare(form)));
+  const prepare = () => (prepared ??= import(`${scripts}answers.js`).then((answers) => answers.prepare(form)).catch(failed));
   form.addEventListener("focusin", prepare);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();

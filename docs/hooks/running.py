@@ -20,8 +20,18 @@ log = logging.getLogger("mkdocs.hooks.running")
 _CHAIN = re.compile(r"(?m)^```(?s:.*?)^```|^\s*::: chain (\S+)")
 _SOLUTION = '<details class="success">'
 _WORDS = {
-    "en": {"answer": "Your answer", "check": "Check", "as": "In LaTeX"},
-    "zh": {"answer": "你的答案", "check": "检验", "as": "用 LaTeX 输入"},
+    "en": {
+        "answer": "Your answer",
+        "check": "Check",
+        "as": "In LaTeX",
+        "failed": "The checker could not be loaded. Reload the page: your answer is kept.",
+    },
+    "zh": {
+        "answer": "你的答案",
+        "check": "检验",
+        "as": "用 LaTeX 输入",
+        "failed": "检验器加载失败。请刷新页面，你的答案不会丢失。",
+    },
 }
 
 
@@ -68,7 +78,7 @@ def on_config(config: Any) -> None:
 def _answer_form(question: Claim, anchor: str, words: dict[str, str]) -> str:
     return (
         f'<form class="answer" data-question="{escape(question.steps)}" '
-        f'data-given="{escape(question.given)}" data-search-exclude>'
+        f'data-given="{escape(question.given)}" data-failed="{words["failed"]}" data-search-exclude>'
         f'<label for="answer-{anchor}">{words["answer"]}</label>'
         f'<div class="answer-row">{typeset.display(question.steps + " = {}")}'
         f'<input id="answer-{anchor}" name="answer" placeholder="{words["as"]}" required '

@@ -162,6 +162,15 @@ def test_the_formula_editor_needs_no_latex(page):
     expect(page.locator("#steps")).to_have_value(r"\frac{x}{2}+\frac{x}{2}=x")
     page.locator(f"{STEP_FORM} .md-button").click()
     assert statuses(page) == ["proved"]
+    page.locator("math-field").focus()
+    page.keyboard.press("Enter")
+    page.locator("math-field").evaluate(
+        r"field => field.insert('\\int_0^1\\exponentialE^x\\differentialD x=\\exponentialE-1')"
+    )
+    expect(page.locator("#steps")).to_have_value(re.compile(r"=x\n\\int"))
+    page.locator(f"{STEP_FORM} .md-button").click()
+    assert statuses(page) == ["proved", "proved"]
+    assert faults.inaccessible(page) == []
     toggle.click()
     expect(page.locator("math-field")).to_be_hidden()
 

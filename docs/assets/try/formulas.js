@@ -34,6 +34,11 @@ export function formula(pieces, style = "\\displaystyle") {
   return box;
 }
 
+// MathLive's keyboard writes some commands that only MathLive knows.
+const OWN_COMMANDS = { differentialD: "\\mathrm{d}", exponentialE: " e", mleft: "\\left", mright: "\\right", coloneq: ":=" };
+const latexOf = (field) =>
+  field.getValue("latex-without-placeholders").replace(/\\([a-zA-Z]+)/g, (command, name) => (Object.hasOwn(OWN_COMMANDS, name) ? OWN_COMMANDS[name] : command));
+
 // The editor holds the line of `input` that the caret is on.
 function openEditor(input) {
   const field = new mathlive.MathfieldElement();
@@ -50,11 +55,11 @@ function openEditor(input) {
     input.setSelectionRange(caret, caret);
     input.dispatchEvent(new Event("input", { bubbles: true }));
   }
-  field.addEventListener("input", () => write(field.getValue("latex-without-placeholders")));
+  field.addEventListener("input", () => write(latexOf(field)));
   field.addEventListener("beforeinput", ({ inputType }) => {
     if (inputType !== "insertLineBreak") return;
     if (input.localName === "input") return input.form.requestSubmit();
-    write(`${field.getValue("latex-without-placeholders")}\n`);
+    write(`${latexOf(field)}\n`);
     follow();
   });
   for (const type of ["keyup", "click", "change"]) input.addEventListener(type, follow);

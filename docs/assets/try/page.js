@@ -12,7 +12,15 @@ function save(run) {
   const state = new URLSearchParams(changed.map(({ id, value }) => [id, value]));
   if (run) state.set("run", run);
   saved = `#${state}`;
-  history.replaceState(history.state, "", saved);
+  showSaved();
+}
+
+function showSaved() {
+  try {
+    history.replaceState(history.state, "", saved);
+  } catch {
+    return setTimeout(showSaved, 1000); // Safari allows only so many changes a second
+  }
   dispatchEvent(new HashChangeEvent("hashchange")); // the links to other languages follow
 }
 

@@ -57,9 +57,12 @@ async function start() {
   pyodide.FS.writeFile("/derivation.zip", new Uint8Array(derivation));
   return pyodide.runPython(`
 import gc, sys
-gc.set_threshold(50_000)
+gc.disable()  # importing makes much, and leaves no garbage
 sys.path.insert(0, "/derivation.zip")
 from derivation.browser import respond
+gc.freeze()
+gc.set_threshold(50_000)
+gc.enable()
 respond`);
 }
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Iterable
 from hashlib import sha256
+from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,6 +21,9 @@ COPIED = {
     "pyodide": ["pyodide.mjs", "pyodide.asm.mjs"],
     "mathlive": ["mathlive.min.mjs", "mathlive-static.css", "LICENSE.txt", "fonts/*.woff2"],
 }
+_PYODIDE = """Pyodide: Mozilla Public License 2.0. Its source is at https://github.com/pyodide/pyodide.
+Python: Copyright (c) 2001 Python Software Foundation, https://docs.python.org/3/license.html.
+The libraries are cut down and compiled, without their docstrings."""
 
 
 def digest(paths: Iterable[Path], *words: str) -> str:
@@ -35,6 +39,16 @@ def checker_digest() -> str:
         if path.relative_to(PACKAGE).parts[0] not in ("figures", "publishing", "topics")
     )
     return digest([*sources, *HERE.glob("pack.*")], sympy.__version__, mpmath.__version__)
+
+
+def _notices() -> str:
+    licences = (
+        f"{name}\n\n{file.read_text(encoding='utf-8')}"
+        for name in ("sympy", "mpmath")
+        for file in metadata.files(name) or ()
+        if file.name == "LICENSE"
+    )
+    return "\n\n".join([_PYODIDE, *licences])
 
 
 class Bundle:
@@ -89,6 +103,7 @@ class Bundle:
         for target, path in files.items():
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)
+        (folder / "notices.txt").write_text(_notices(), encoding="utf-8")
         lock = json.loads((self.modules / "pyodide" / "pyodide-lock.json").read_bytes())
         manifest = {
             "archives": {
