@@ -78,7 +78,8 @@ def on_config(config: Any) -> None:
 def _answer_form(question: Claim, anchor: str, words: dict[str, str]) -> str:
     return (
         f'<form class="answer" data-question="{escape(question.steps)}" '
-        f'data-given="{escape(question.given)}" data-failed="{words["failed"]}" data-search-exclude>'
+        f'data-given="{escape(question.given)}" '
+        f'data-failed="{words["failed"]}" data-search-exclude>'
         f'<label for="answer-{anchor}">{words["answer"]}</label>'
         f'<div class="answer-row">{typeset.display(question.steps + " = {}")}'
         f'<input id="answer-{anchor}" name="answer" placeholder="{words["as"]}" required '
@@ -90,7 +91,8 @@ def _answer_form(question: Claim, anchor: str, words: dict[str, str]) -> str:
 def on_page_content(html: str, page: Any, config: Any, **_: Any) -> str:
     if not build:
         return html
-    words, numbering, offered = _WORDS[config.theme["language"]], Page(), {}
+    words, numbering = _WORDS[config.theme["language"]], Page()
+    offered = build.offered.setdefault(page.url, {})
     for address, name, chain in build.chains(page.markdown):
         anchors = [step_anchor(line, name, numbering) for line in chain.lines]
         claims = zip(anchors, build.claims.of(chain), strict=True)
@@ -100,7 +102,6 @@ def on_page_content(html: str, page: Any, config: Any, **_: Any) -> str:
             before, solution, between = before.rpartition(_SOLUTION)
             form = _answer_form(question, anchors[0], words)
             html = before + form + solution + between + step + after
-    build.offered[page.url] = offered
     return html
 
 

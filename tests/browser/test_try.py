@@ -247,6 +247,8 @@ def test_an_exercise_takes_any_equal_answer(visit):
         ("p - p^2", "right"),
         (r"\frac{e^z}{(1 + e^z)^2}", "right"),
         (r"\frac{\partial p}{\partial z}", "restated"),
+        ("e^z", "mistaken"),
+        ("q", "refused"),
         ("p (1 + p)", "mistaken"),
     ]:
         page.locator(f"{form} input").fill(answer)
