@@ -73,7 +73,7 @@ def test_a_formula_is_copied_as_latex(visit, language, copied):
     button = page.locator("#loss-the-loss .copy-latex")
     button.click()
     expect(button).to_have_text(copied)
-    latex = unbroken(squared_loss.loss.lines[0].breakable_latex)
+    latex = unbroken(" ".join(squared_loss.loss.lines[0].sides))
     assert page.evaluate("navigator.clipboard.readText()").split() == latex.split()
 
 
