@@ -68,3 +68,10 @@ def test_the_language_switch_keeps_the_step(visit):
     page.evaluate("document.querySelector('.md-select__link[hreflang=zh]').click()")
     page.wait_for_function("document.querySelector('html[lang=zh] #loss-the-loss:target')")
     assert page.driver.current_url.endswith("/zh/derivation/#loss-the-loss")
+
+
+def test_the_checker_runs(visit):
+    page = visit("try/#steps=x%2Bx%3D2x%3Dx&run=steps")
+    page.wait_for_function("document.querySelector('form[data-state=done]')")
+    rows = "[...document.querySelectorAll('.try-row')].map(row => row.dataset.status)"
+    assert page.evaluate(rows) == ["proved", "refuted"]

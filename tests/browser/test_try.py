@@ -18,6 +18,13 @@ ASK = """async request => {
     const { ask } = await import(new URL("../assets/try/checker.js", location));
     const rows = [];
     await ask(request, { onProgress() {}, onReady() {}, onRow: row => rows.push(row) });
+    const mathlive = new URL("../assets/checker/mathlive/mathlive.min.js", location);
+    const { validateLatex } = await import(mathlive);
+    for (const { formula = [], notes = [] } of rows) {
+        const marked = notes.flatMap(note => note.split("\\0").filter((_, k) => k % 2));
+        const unset = [...formula, ...marked].find(latex => validateLatex(latex).length);
+        if (unset) throw Error(`MathLive cannot set ${unset}`);
+    }
     return rows;
 }"""
 

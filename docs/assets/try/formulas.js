@@ -35,7 +35,7 @@ export function formula(pieces, style = "\\displaystyle") {
 }
 
 // MathLive's keyboard writes some commands that only MathLive knows.
-const OWN_COMMANDS = { differentialD: "\\mathrm{d}", exponentialE: " e", mleft: "\\left", mright: "\\right", coloneq: ":=" };
+const OWN_COMMANDS = { differentialD: "\\mathrm{d}", exponentialE: " e", imaginaryI: " i", mleft: "\\left", mright: "\\right", coloneq: ":=" };
 const latexOf = (field) =>
   field.getValue("latex-without-placeholders").replace(/\\([a-zA-Z]+)/g, (command, name) => (Object.hasOwn(OWN_COMMANDS, name) ? OWN_COMMANDS[name] : command));
 

@@ -8,7 +8,6 @@ import { language, words } from "./words.js";
 const MARK = "\0"; // as in derivation/browser.py
 const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 const english = (text) => element("p", { class: "try-note", lang: "en" }, text);
-const scrolling = (tag, attributes, ...children) => element(tag, { ...attributes, tabindex: 0 }, ...children);
 
 function note(text) {
   const parts = text.split(MARK).map((part, k) => (k % 2 ? formula([part], "\\textstyle") : part));
@@ -24,7 +23,7 @@ function listing(code) {
       copy.textContent = words.uncopied;
     }
   });
-  return [copy, scrolling("div", { class: "try-code" }, code)];
+  return [copy, element("div", { class: "try-code" }, code)];
 }
 
 function rowElement({ status, formula: pieces, source, reason, curves, code, notes = [], details = [] }) {
@@ -39,13 +38,13 @@ function rowElement({ status, formula: pieces, source, reason, curves, code, not
   return row;
 }
 
-// What is too wide scrolls, and must then be within reach of the keyboard.
-const widths = new ResizeObserver((entries) => {
-  for (const { target } of entries) {
-    if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-    else target.removeAttribute("tabindex");
-  }
-});
+// What is too wide scrolls, with the arrow that the pages use, and within reach of the keyboard.
+function markWide(box) {
+  if (box.classList.toggle("scrolls", box.scrollWidth > box.clientWidth)) box.tabIndex = 0;
+  else box.removeAttribute("tabindex");
+}
+
+const widths = new ResizeObserver((entries) => requestAnimationFrame(() => entries.forEach(({ target }) => markWide(target))));
 
 export class Results {
   #status = element("span", { role: "status" });
@@ -78,7 +77,7 @@ export class Results {
 
   #add(row) {
     const added = this.#rows.appendChild(rowElement(row));
-    for (const box of added.querySelectorAll(".try-formula, .try-note")) widths.observe(box);
+    for (const box of added.querySelectorAll(".try-formula, .try-note, .try-code")) widths.observe(box);
   }
 
   async run(request) {
