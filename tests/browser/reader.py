@@ -74,3 +74,12 @@ class Reader:
 
     def close(self):
         self.context.close()
+
+
+def in_each_language(browser, address, path):
+    """For a fixture: the page at `path` by language. None may log an error or leave its host."""
+    readers = {language: Reader(browser, address) for language in LANGUAGES}
+    yield {language: one.open(language + path) for language, one in readers.items()}
+    for reader in readers.values():
+        reader.close()
+    assert [problem for one in readers.values() for problem in one.errors + one.outside] == []

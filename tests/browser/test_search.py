@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reader import LANGUAGES, MOUNT, Reader
+from tests.browser.reader import MOUNT, in_each_language
 from tests.scratch import ROOT
 
 pytestmark = pytest.mark.browser
@@ -55,11 +55,7 @@ CASES = [
 @pytest.fixture(scope="module")
 def pages(browser, address):
     """An open page for each language, two folders deep."""
-    readers = {language: Reader(browser, address) for language in LANGUAGES}
-    yield {language: one.open(f"{language}atlas/counts/") for language, one in readers.items()}
-    for reader in readers.values():
-        reader.close()
-    assert [problem for one in readers.values() for problem in one.errors + one.outside] == []
+    yield from in_each_language(browser, address, "atlas/counts/")
 
 
 def search(page, query):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from derivation.browser import respond
 from tests.browser import faults
 from tests.browser.asked import DENSITIES, STEPS
-from tests.browser.reader import DESKTOP, LANGUAGES, PHONE, Reader
+from tests.browser.reader import DESKTOP, LANGUAGES, PHONE, Reader, in_each_language
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("try")]
 STEP_FORM, LOSS_FORM = "form[data-task=steps]", "form[data-task=loss]"
@@ -52,11 +52,7 @@ def check(page, steps, given=""):
 @pytest.fixture(scope="module")
 def tabs(browser, address):
     """One tab for each language, so that few tests wait for Python to start."""
-    readers = {language: Reader(browser, address) for language in LANGUAGES}
-    yield {language: reader.open(f"{language}try/") for language, reader in readers.items()}
-    for reader in readers.values():
-        reader.close()
-    assert [problem for r in readers.values() for problem in r.errors + r.outside] == []
+    yield from in_each_language(browser, address, "try/")
 
 
 @pytest.fixture
