@@ -33,6 +33,12 @@ LABELS = {
         "comma": ", ",
         "semicolon": "; ",
         "stop": ".",
+        "holds without": "{} can hold where {} does not.",
+        "not read": "Not read: {}. If it is a condition, put it among the conditions.",
+        "foreign": "The exercise gives no meaning to {}.",
+        "left over": "Left over",
+        "missing": "Missing condition",
+        "no value": "A side has no value for some inputs. Is a case missing, or a divisor 0?",
     },
     "zh": {
         "definition": "定义",
@@ -66,6 +72,12 @@ LABELS = {
         "comma": "，",
         "semicolon": "；",
         "stop": "。",
+        "holds without": "{} 成立时，{} 可以不成立。",
+        "not read": "未读取：{}。如果这是条件，请把它写在条件栏里。",
+        "foreign": "题目里没有定义这些符号：{}。",
+        "left over": "未能消去的部分",
+        "missing": "缺少条件",
+        "no value": "对某些取值，有一边没有定义。请检查是否漏了某种情形，或者分母为 0。",
     },
 }
 

@@ -1,0 +1,243 @@
+"""What the page `try/` asks of the checker. Each answer is a run of rows, as plain data.
+
+A row has a `status`. It may have a `formula`, as pieces of LaTeX between which a line may break;
+`notes`, in which each formula stands between two `MARK`s; English `details`; and the `source` that
+it is about. All but the formulas is only ever shown as text.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, product
+from typing import Any
+
+import sympy as sp
+from sympy import Basic, Expr, Q, S
+from sympy.assumptions import AppliedPredicate
+
+from .chains import Line, Shown, StepError, counterexample_note
+from .checking import Verdict, check_latex
+from .documents import steps_of
+from .expressions import InputError, Member, OutOfScope, evaluated, mentions, unknowns
+from .losses import Loss, derive_loss
+from .text import Problem, breakable_latex, latex, message, pieces
+
+Row = dict[str, Any]
+MARK = "\0"
+_REFUSALS = (InputError, OutOfScope, StepError)
+_NOT_MATH = re.compile(r"(?<!\\)(?:%.*|\$|\\[][()])")  # comments, and what encloses a formula
+_STYLED = re.compile(r"(\\(?:mathrm|boldsymbol)\{([a-zA-Z]+)\})")
+_PLOTTED = [S(1), S(2), S(1) / 4, S(3), S(0), S(-1), S(10)]
+
+
+def respond(request: str) -> Iterator[str]:
+    """The rows for a request, both as JSON. Each comes as soon as it is known."""
+    arguments = json.loads(request)
+    tasks: dict[str, Callable[..., Iterator[Row]]] = {
+        "steps": steps,
+        "loss": loss,
+        "answer": answer,
+    }
+    try:
+        yield from map(json.dumps, tasks[arguments.pop("task")](**arguments))
+    except _REFUSALS as error:
+        yield json.dumps(_refusal(error))
+
+
+def steps(steps: str, given: str, language: str) -> Iterator[Row]:
+    """A row for each claim. `given` has a condition on each line."""
+    conditions = _lines(given)
+    for claim, sign, remark in _claims(steps):
+        try:
+            if sign == ":=":
+                Problem([], [*conditions, claim]).read()
+                conditions.append(claim)
+                row: Row = {"status": "definition", "source": claim}
+            else:
+                row = _verdict_row(check_latex(claim, conditions), language)
+        except _REFUSALS as error:
+            row = {**_refusal(error), "source": claim}
+        if remark:
+            aside = message("not read", language).format(remark.replace(MARK, ""))
+            row["notes"] = [*row.get("notes", ()), aside]
+        yield row
+
+
+def answer(question: str, answer: str, given: str, language: str) -> Iterator[Row]:
+    """Whether `answer` is a formula that equals `question`. It may start with `… =`."""
+    answer = _in_fonts_of(given, _last_side(answer))
+    reading = Problem([question, answer], _lines(given)).read()
+    asked, offered = reading.formulas
+    if latex(asked) in latex(_formula(offered)):
+        yield {"status": "restated", "formula": _pieces(offered)}
+        return
+    verdict = check_latex(f"{question} = {answer}", _lines(given))
+    own = unknowns(*Problem([question], _lines(given)).read().formulas, *reading.given)
+    foreign = [
+        unknown for unknown in unknowns(offered) if unknown.name not in {u.name for u in own}
+    ]
+    if foreign and not verdict:
+        notes = [message("foreign", language).format(_listed(foreign, language))]
+        yield {"status": "refused", "formula": _pieces(offered), "notes": notes}
+        return
+    names = {"proved": "right", "refuted": "mistaken"}
+    yield {**_verdict_row(verdict, language), "status": names.get(verdict.status, verdict.status)}
+
+
+def loss(density: str, y: str, prediction: str, given: str, language: str) -> Iterator[Row]:
+    """The loss of a density, its plot, its code, and then each line of its derivation."""
+    reading = Problem([_last_side(density), y, prediction], _lines(given)).read()
+    formula, observed, predicted = reading.formulas
+    conditions, support = list(reading.given), None
+    for condition in reading.given:
+        # y ∈ {0, 1} is read as y = 0 or y = 1.
+        cases = sp.Or.make_args(condition)
+        if all(isinstance(case, sp.Eq) and case.lhs == observed for case in cases):
+            support = {case.rhs for case in cases}
+            conditions.remove(condition)
+    found = derive_loss(_formula(formula), observed, predicted, given=conditions, support=support)
+    yield {"status": "loss", "formula": _pieces(found.loss)}
+    yield from _plot(found, observed, predicted, language)
+    for section in Shown().sections(found.chain.parts):
+        definitions = (sp.Eq(name, name.meaning, evaluate=False) for name in section.definitions)
+        if stated := [*section.conditions, *definitions]:
+            yield {"status": "given", "notes": [_listed(stated, language)]}
+        for line in section.lines:
+            shown = [piece for side in line.sides if side for piece in pieces(side)]
+            yield {"status": line.kind, "formula": shown, "reason": line.reason}
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in text.removeprefix("\ufeff").splitlines() if line.strip()]
+
+
+def _claims(text: str) -> list[tuple[str, str, str]]:
+    """Each claim, its sign, and what stands beside it. A new line may stand for a `\\\\`."""
+    lines = _lines(_NOT_MATH.sub("", text))
+    rows = lines[:1]
+    for line, following in zip(lines[1:], [*lines[2:], ""], strict=False):
+        # The line's sign may open the next line.
+        own = line + (following if following.lstrip().startswith(("=", "&")) else "")
+        if r"\\" not in text and steps_of(own) and steps_of(rows[-1]):
+            rows.append(line)
+        else:
+            rows[-1] += f"\n{line}"
+    display = r" \\ ".join(rows).strip()
+    found = [step for step in steps_of(display) if not step.solves]
+    # One arrow may join whole statements, such as 0 < x < 1 and x = 1 ∨ x = 2.
+    arrows = [step for step in found if steps_of(step.left)]
+    if display and (not found or (len(arrows) == 1 and not re.search(r"&|\\\\", display))):
+        return [(display, "", "")]
+    return [(step.claim, step.sign, step.remark) for step in found]
+
+
+def _last_side(text: str) -> str:
+    """`f(y) = …` means what follows. An = within braces or brackets, as under a sum, is no side."""
+    text, depth, start = text.strip().strip("$"), 0, 0
+    for place, character in enumerate(text):
+        depth += (character in "{([") - (character in "})]")
+        if text.startswith(r"\begin", place):
+            break
+        if character == "=" and depth == 0 and not text[:place].endswith(("<", ">", "!")):
+            start = place + 1
+    return text[start:]
+
+
+def _in_fonts_of(given: str, answer: str) -> str:
+    """Nobody types the fonts in which an exercise sets RSS or y."""
+    fonts = {word: styled for styled, word in _STYLED.findall(given)}
+    # A command, or a word that has its font, is passed over whole.
+    word = "|".join(
+        [r"\\(?:math\w+|text|boldsymbol|bm)\{\w+\}", r"\\[a-zA-Z]+", *sorted(fonts)[::-1]]
+    )
+    return re.sub(word, lambda found: fonts.get(found[0], found[0]), answer)
+
+
+def _formula(read: Basic) -> Expr:
+    if not isinstance(read, Expr):
+        raise InputError("Write only the formula, with no inequality.")
+    return read
+
+
+def _refusal(error: Exception) -> Row:
+    return {"status": "refused", "details": [str(error)]}
+
+
+def _pieces(expr: Basic) -> list[str]:
+    return pieces(breakable_latex(expr))
+
+
+def _marked(expr: Basic) -> str:
+    return MARK + latex(expr) + MARK
+
+
+def _listed(formulas: Sequence[Basic], language: str) -> str:
+    return message("semicolon", language).join(map(_marked, formulas))
+
+
+def _verdict_row(verdict: Verdict, language: str) -> Row:
+    details = [verdict.note] if verdict.note else []
+    notes = list(_notes(verdict, language))
+    claim = verdict.claim.relation() if verdict.statement is None else verdict.statement
+    formula = _pieces(claim)
+    return {"status": verdict.status, "formula": formula, "notes": notes, "details": details}
+
+
+def _notes(verdict: Verdict, language: str) -> Iterator[str]:
+    def note(label: str, text: str) -> str:
+        return message(label, language) + message("colon", language) + text
+
+    if verdict.supposed is not None and verdict.failed is not None:
+        parts = map(_marked, (verdict.supposed, verdict.failed))
+        yield message("holds without", language).format(*parts)
+    if verdict.counterexample:
+        line = Line("wrong", "", S.false, counterexample=verdict.counterexample)
+        yield note("counterexample", counterexample_note(line, _marked, language, str))
+    if verdict.leftover is not None:
+        yield note("left over", _marked(verdict.leftover))
+    for condition in verdict.missing:
+        if condition is S.false:
+            yield message("no value", language)
+        elif isinstance(condition, AppliedPredicate) and condition.function == Q.integer:
+            yield note("missing", _marked(Member(S.Integers, *condition.arguments)))
+        else:
+            yield note("missing", _marked(condition))
+
+
+def _plot(found: Loss, y: sp.Symbol, prediction: sp.Symbol, language: str) -> Iterator[Row]:
+    """The loss and the squared loss against the prediction, each from its least value shown."""
+    conditions = [evaluated(condition) for condition in found.chain.parts[0].given]
+
+    def allowed(values: dict[Basic, Expr]) -> bool:
+        own = (
+            getattr(value, f"is_{trait}") is not False
+            for symbol, value in values.items()
+            for trait in ("positive", "nonnegative", "integer")
+            if getattr(symbol, f"is_{trait}")
+        )
+        return all(own) and all(c.xreplace(values) != S.false for c in conditions)
+
+    others = sorted(found.loss.free_symbols - {y, prediction}, key=str)
+    choices = (
+        dict(zip([y, *others], values, strict=True))
+        for values in islice(product(_PLOTTED, repeat=len(others) + 1), 3000)
+    )
+    if (fixed := next(filter(allowed, choices), None)) is None:
+        return
+    curve, centre = found.loss.xreplace(fixed), fixed[y]
+    places = [
+        x for k in range(-80, 81) if allowed({**fixed, prediction: (x := centre + S(k) / 20)})
+    ]
+    heights = ((x, curve.xreplace({prediction: x}).evalf(8)) for x in places)
+    points = [(x, height) for x, height in heights if height.is_real and abs(height) < 1e300]
+    if len(points) > 1 and mentions(curve, prediction):
+        least = min(height for _, height in points)
+        yield {
+            "status": "plot",
+            "formula": _pieces(prediction),
+            "notes": [_listed([sp.Eq(*pair, evaluate=False) for pair in fixed.items()], language)],
+            "curves": {
+                "own": [[float(x), float(height - least)] for x, height in points],
+                "squared": [[float(x), float((x - centre) ** 2 / 2)] for x, _ in points],
+            },
+        }

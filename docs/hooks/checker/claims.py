@@ -1,0 +1,125 @@
+"""The lines of a chain as a reader would type them, where that gives the verdict of the page."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import NamedTuple
+
+from sympy import Basic
+
+from derivation import Chain, InputError, Named, browser
+from derivation.chains import Line, Shown
+from derivation.chains.lines import Part
+from derivation.chains.vocabulary import shown_parts
+from derivation.checking import within_limits
+from derivation.expressions import Dot, OutOfScope, walk
+from derivation.text import MARKS, Problem, latex
+
+_VERDICTS = {"checked": "proved", "wrong": "refuted"}
+_PATIENCE = 3  # seconds, beyond which a line is no good to play with
+
+
+class Claim(NamedTuple):
+    steps: str
+    given: str
+
+
+def _definitions(nodes: Sequence[Basic]) -> Iterator[str]:
+    """One for each name, from its plainest use."""
+    names = [node for node in nodes if isinstance(node, Named)]
+    seen = set()
+    for name in sorted(names, key=lambda n: sum(not a.is_symbol for a in n.arguments)):
+        if name.spelling not in seen:
+            seen.add(name.spelling)
+            yield f"{latex(name)} := {latex(name.meaning)}"
+
+
+def _conditions(part: Part, line: Line, stated: tuple[Basic, ...]) -> list[str]:
+    """`stated`, with what the symbols are and what the names mean."""
+    (section,) = Shown().sections([replace(part, given=stated, lines=(line,))])
+    nodes = list(walk(*line.expressions, *stated, parts=shown_parts))
+    # The pages say in words that θ and x⁽ⁱ⁾ are columns.
+    columns = (
+        rf"{latex(column)} \in \mathbb{{R}}^{{{latex(node.args[-1])}}}"
+        for node in nodes
+        if isinstance(node, Dot)
+        for column in node.args[:-1]
+    )
+    return list(dict.fromkeys([*map(latex, section.conditions), *columns, *_definitions(nodes)]))
+
+
+def _statement(line: Line) -> str:
+    if line.left is None:
+        return latex(line.right)
+    return f"{latex(line.left)} {MARKS[line.relation].latex} {latex(line.right)}"
+
+
+def _is_readable(condition: str) -> bool:
+    with suppress(InputError):
+        return bool(Problem([], [condition]))
+    return False
+
+
+def _wordings(part: Part, count: int) -> Iterator[Claim]:
+    """The line after the first `count`, with the conditions that it rests on."""
+    stated, line = replace(part, lines=part.lines[:count]).stated, part.lines[count]
+    if line.kind == "wrong":
+        yield Claim(_statement(line), "\n".join(_conditions(part, line, stated)))
+    elif line.kind == "checked":
+        # What holds with fewer conditions holds with all, so a check may be spared earlier lines.
+        for some in dict.fromkeys([stated, part.given]):
+            given = filter(_is_readable, _conditions(part, line, some))
+            yield Claim(_statement(line), "\n".join(given))
+
+
+class Claims:
+    """Checks each claim as the browser will. `store` keeps the verdicts for the next build."""
+
+    def __init__(self, store: Path) -> None:
+        self.store = store
+        self.verdicts: dict[str, list[str]] = {}
+        with suppress(FileNotFoundError):
+            self.verdicts = json.loads(store.read_bytes())
+
+    def save(self) -> None:
+        self.store.parent.mkdir(parents=True, exist_ok=True)
+        for stale in set(self.store.parent.glob("verdicts-*.json")) - {self.store}:
+            stale.unlink(missing_ok=True)
+        with NamedTemporaryFile("w", dir=self.store.parent, delete=False) as file:
+            json.dump(self.verdicts, file)
+        Path(file.name).replace(self.store)
+
+    def _statuses(self, claim: Claim) -> list[str]:
+        request = json.dumps({"task": "steps", "language": "en", **claim._asdict()})
+        if request not in self.verdicts:
+            try:
+                rows = within_limits(lambda: list(browser.respond(request)), _PATIENCE)
+            except OutOfScope:
+                rows = []
+            self.verdicts[request] = [json.loads(row)["status"] for row in rows]
+        return self.verdicts[request]
+
+    def of(self, chain: Chain) -> Iterator[Claim | None]:
+        """One for each line: None where typing it would not give its verdict."""
+        for part in chain.parts:
+            for count, line in enumerate(part.lines):
+                verdict = {_VERDICTS.get(line.kind)}
+                yield next(
+                    (c for c in _wordings(part, count) if set(self._statuses(c)) == verdict), None
+                )
+
+    def question(self, chain: Chain) -> Claim | None:
+        """The first side of the first checked equation, with all the names that the chain uses."""
+        asked, names = None, list[str]()
+        for line, claim in zip(chain.lines, self.of(chain), strict=True):
+            names += claim.given.splitlines() if claim else []
+            if not asked and claim and (line.kind, line.relation) == ("checked", "=="):
+                asked = line
+        if not asked:
+            return None
+        given = "\n".join(dict.fromkeys(names))
+        holds = set(self._statuses(Claim(_statement(asked), given))) == {"proved"}
+        return Claim(latex(asked.left), given) if holds else None
