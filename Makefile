@@ -5,7 +5,7 @@ BIN := .venv/bin
 CHECKER := $(if $(shell command -v npm),node_modules/ready)
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: serve build test test-browser test-install lint bench
+.PHONY: serve build test test-browser test-install test-training lint bench
 
 serve: .venv/site-ready $(CHECKER)
 	$(BIN)/mkdocs serve --dev-addr 127.0.0.1:$(PORT)
@@ -22,12 +22,16 @@ test-browser: .venv/dev-ready $(CHECKER)
 test-install: .venv/dev-ready
 	$(BIN)/pytest -m install
 
+test-training: .cache/training/ready
+	.cache/training/bin/pytest --noconftest tests/training
+
 lint: .venv/dev-ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/dev-ready build
+bench: .venv/dev-ready .cache/training/ready build
+	.cache/training/bin/python -m benchmarks.autograd
 	$(BIN)/python -m benchmarks.checking
 	$(BIN)/python -m benchmarks.losses
 	$(BIN)/python -m benchmarks.interfaces
@@ -37,6 +41,12 @@ bench: .venv/dev-ready build
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14) and "The pinned packages have wheels for Python 3.11 to 3.14, and this is %d.%d. Name another: make PYTHON=python3.13 $(MAKECMDGOALS)" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv
+
+# These are large, and stay out of .venv. Point pip at PyTorch's CPU build to spare gigabytes.
+.cache/training/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .cache/training
+	.cache/training/bin/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[training]"
+	touch $@
 
 # Without a wheel, pip would try to compile for minutes before it failed.
 .venv/site-ready .venv/dev-ready: .venv/%-ready: pyproject.toml constraints.txt | $(BIN)/pip

@@ -53,6 +53,7 @@ document$.subscribe(() => {
   MathJax.typesetPromise();
 });
 </script><script src="/node_modules/mathjax/es5/tex-mml-chtml.js"></script>"""
+BARE_MATHJAX = '<script src="/node_modules/mathjax/es5/tex-mml-chtml.js"></script>'
 KATEX_STYLE = '<link rel="stylesheet" href="/node_modules/katex/dist/katex.min.css">'
 KATEX = r"""<script src="/node_modules/katex/dist/katex.min.js"></script>
 <script src="/node_modules/katex/dist/contrib/auto-render.min.js"></script><script>
@@ -174,6 +175,7 @@ def variants(page: str, npm: Path) -> Iterator[tuple[str, str, str, int]]:
     count = len(formulas)
     yield "MathML at build time (this site)", page, "math", page.count("</math>")
     yield "Material's MathJax recipe", rewritten(raw, "", MATHJAX), "mjx-container", count
+    yield "MathJax with no configuration", rewritten(raw, "", BARE_MATHJAX), "mjx-container", count
     yield "KaTeX in the browser", rewritten(raw, KATEX_STYLE, KATEX), ".katex", count
     yield "KaTeX at build time", rewritten(by_katex.__getitem__, KATEX_STYLE), ".katex", count
     yield "No math", rewritten(lambda latex: ""), "math", 0

@@ -1,5 +1,6 @@
 """A chain as HTML: each line with its number, its kind and its reason."""
 
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
@@ -13,6 +14,7 @@ from . import typeset
 from .page import Page, PublishError
 
 _SHORT_LEFT_SIDE = 50
+_DECLARED = re.compile(r"\\text\{(random|independent)\}")
 
 
 def chain_html(
@@ -61,7 +63,7 @@ def _premises(section: Section, page: Page) -> Iterator[str]:
         yield f'<p class="chain-given">{page.label("anew")}</p>'
     if section.conditions:
         stop = page.label("semicolon")
-        *others, last = map(_symbols, section.conditions)
+        *others, last = (typeset.mathml(_worded(latex(c), page)) for c in section.conditions)
         listed = (f'<span class="condition">{html}{stop.strip()}</span> ' for html in others)
         yield paragraph("given", "".join(listed) + last)
     for name in section.definitions:
@@ -73,6 +75,11 @@ def copy_button(page: Page) -> str:
     labels = f'title="{page.label("copy")}" data-copied="{page.label("copied")}"'
     labels += f' data-failed="{page.label("copy failed")}"'
     return f'<button class="copy-latex" type="button" {labels}>LaTeX</button>'
+
+
+def _worded(formula: str, page: Page) -> str:
+    """With the words of a declaration in the page's language."""
+    return _DECLARED.sub(lambda word: rf"\text{{{page.label(word[1])}}}", formula)
 
 
 def _symbols(expr: Basic) -> str:
@@ -89,7 +96,7 @@ def _step(line: Line, name: str, words: str, page: Page) -> str:
     anchor, (left, right) = step_anchor(line, name, page), line.sides
     try:
         lhs = typeset.display(left) if left else ""
-        rhs = typeset.display(right, follows=line.left is not None)
+        rhs = typeset.display(_worded(right, page), follows=line.left is not None)
         reason = typeset.words(words, page) if words else escape(line.reason)
         notes = _conditions(line.conditions, page) + _counterexample(line, page)
         if line.fact:

@@ -117,8 +117,10 @@ def test_an_integral_is_checked_and_cross_checked(monkeypatch):
     with pytest.raises(Refuted):
         area.integrates_to(1, "area")
     monkeypatch.setattr(Integral, "doit", lambda *_, **__: sp.S.One)
-    with pytest.raises(Undecided, match="Quadrature"):
+    with pytest.raises(Refuted):  # by quadrature, whatever SymPy says
         Chain(Integral(a * sigma, (a, 0, 3))).integrates_to(1, "area")
+    with pytest.raises(Undecided, match="Quadrature"):
+        Chain(Integral(a * sigma, (a, 0, 3))).integrates_to(9 * sigma / 2, "area")
 
 
 def test_jupyter_gets_latex_in_which_a_reason_stays_text():

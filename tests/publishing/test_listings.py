@@ -55,7 +55,8 @@ def test_a_function_from_another_module_is_shown_with_its_call(tmp_path):
 
 def test_every_listing_of_our_site_compiles(site):
     pages = (BeautifulSoup(path.read_bytes(), "html.parser") for path in site.rglob("index.html"))
-    listings = [pre.text for page in pages for pre in page.select(".chain-source pre")]
+    sources = (source for page in pages for source in page.select(".chain-source"))
+    listings = [pre.text for s in sources if "Python" in s.summary.text for pre in s.select("pre")]
     assert len(listings) > 100
     for code in listings:
         compile(code, "listing", "exec")

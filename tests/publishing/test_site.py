@@ -22,7 +22,7 @@ def test_both_languages_have_the_same_formulas_and_addresses(site):
         article = soup(path).article
         headings = [] if "notebooks" in path.parts else article.select("h2")
         return [tag["id"] for tag in headings + article.select(".step")], [
-            re.sub(r"& \\text.*", "", a.text)  # a notebook's chain has its reasons and sources
+            re.sub(r"& \\text.*|\\text\{\w+\}", "", a.text)  # reasons, sources, and "random"
             for a in article.select(".formula annotation")
         ]
 
