@@ -17,7 +17,7 @@ from sympy.assumptions import AppliedPredicate
 
 from .chains import Line, Shown, StepError, counterexample_note
 from .checking import Verdict, check_latex
-from .documents import steps_of
+from .documents import loose_rows, steps_of
 from .expressions import InputError, Member, OutOfScope, evaluated, mentions, unknowns
 from .losses import Loss, derive_loss
 from .text import Problem, breakable_latex, latex, message, pieces
@@ -98,6 +98,7 @@ def loss(density: str, y: str, prediction: str, given: str, language: str) -> It
     found = derive_loss(_formula(formula), observed, predicted, given=conditions, support=support)
     yield {"status": "loss", "formula": _pieces(found.loss)}
     yield from _plot(found, observed, predicted, language)
+    yield {"status": "code", "code": found.code()}
     for section in Shown().sections(found.chain.parts):
         definitions = (sp.Eq(name, name.meaning, evaluate=False) for name in section.definitions)
         if stated := [*section.conditions, *definitions]:
@@ -128,7 +129,8 @@ def _claims(text: str) -> list[tuple[str, str, str]]:
     arrows = [step for step in found if steps_of(step.left)]
     if display and (not found or (len(arrows) == 1 and not re.search(r"&|\\\\", display))):
         return [(display, "", "")]
-    return [(step.claim, step.sign, step.remark) for step in found]
+    claims = [(step.claim, step.sign, step.remark) for step in found]
+    return claims + [(row, "", "") for row in loose_rows(display)]
 
 
 def _last_side(text: str) -> str:

@@ -24,7 +24,7 @@ def check_latex(step: str, given: Iterable[str] | str = ()) -> Verdict:
     r"""Decide a step that is written in LaTeX, such as `r"\log(ab) = \log a + \log b"`.
 
     Args:
-        step: One claim: an equation, an inequality, or two of them joined by `\iff` or `\implies`.
+        step: One claim: an equation, an inequality, or two of them joined by ⇔ or ⇒.
         given: Conditions, each a string: `r"a > 0"`, `r"x \in \mathbb{R}^n"`, `"X random"` or a
             definition with `:=`. A symbol with none is a real number.
 

@@ -4,9 +4,11 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
 
 from ..expressions import InputError
 from .findings import Finding, sentence
@@ -14,7 +16,25 @@ from .passages import read_file
 from .reports import QUICK_SECONDS, Entry, check_passages
 
 _COUNTED = ("proved", "proved if", "refuted", "undecided", "definition", "not checked")
-_QUIET_SECONDS = 3
+_QUIET_SECONDS, _MANY_FILES = 3, 4
+
+
+class Record(NamedTuple):
+    file: str
+    line: int
+    step: str
+    status: str
+    detail: str
+    reading: str | None
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        if self.status in ("proved", "proved if"):
+            return f"{place}: {f'{self.status} {self.detail}'.strip()}: {self.step}"
+        if not self.step:
+            return f"{place}: {self.status}: {self.detail}"
+        label = "not checked" if self.status == "definition" else self.status
+        return f"{place}: {label}: {self.step}\n    {self.detail}"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,22 +54,26 @@ def _entries(path: Path, strict: bool) -> Iterator[Entry]:
         yield Entry(0, "", Finding("error", sentence(cause)))
 
 
-def _as_text(path: Path, entry: Entry) -> str:
-    status, detail = entry.finding.status, entry.finding.detail
-    place = f"{path}:{entry.line}" if entry.line else str(path)
-    if status in ("proved", "proved if"):
-        return f"{place}: {f'{status} {detail}'.strip()}: {entry.step}"
-    if not entry.step:
-        return f"{place}: {status}: {detail}"
-    label = "not checked" if status == "definition" else status
-    return f"{place}: {label}: {entry.step}\n    {detail}"
+def _records(path: Path, strict: bool) -> Iterator[Record]:
+    for entry in _entries(path, strict):
+        found = entry.finding
+        reading = found.verdict.reading if found.verdict is not None else None
+        yield Record(str(path), entry.line, entry.step, found.status, found.detail, reading)
 
 
-def _as_data(path: Path, entry: Entry) -> dict[str, object]:
-    found = entry.finding
-    reading = found.verdict.reading if found.verdict is not None else None
-    place = {"file": str(path), "line": entry.line, "step": entry.step}
-    return place | {"status": found.status, "detail": found.detail, "reading": reading}
+def _whole_file(path: Path, strict: bool) -> list[Record]:
+    return list(_records(path, strict))
+
+
+def _files(paths: list[Path], strict: bool) -> Iterator[Iterable[Record]]:
+    """Each file's steps, in order. Many files are shared among the processor's cores."""
+    if len(paths) < _MANY_FILES:
+        yield from (_records(path, strict) for path in paths)
+        return
+    from multiprocessing import Pool  # a browser has no processes
+
+    with Pool() as pool:
+        yield from pool.imap(partial(_whole_file, strict=strict), paths)
 
 
 def _summary(counts: Counter[str]) -> str:
@@ -66,15 +90,15 @@ def run(options: Namespace) -> int:
     """The exit status: 0, 1 if a step is wrong, or 2 if something cannot be read."""
     failing = {"refuted", *(("undecided", "not checked", "proved if") if options.strict else ())}
     counts, data, spoke = Counter[str](), [], monotonic()
-    for number, path in enumerate(options.files, 1):
-        for entry in _entries(path, options.strict):
-            counts[status := entry.finding.status] += 1
+    for number, records in enumerate(_files(options.files, options.strict), 1):
+        for record in records:
+            counts[status := record.status] += 1
             if options.json:
-                data.append(_as_data(path, entry))
+                data.append(record._asdict())
             if status == "error":
-                print(_as_text(path, entry), file=sys.stderr)
+                print(record, file=sys.stderr)
             elif not options.json and (options.verbose or status in failing):
-                print(_as_text(path, entry), flush=True)
+                print(record, flush=True)
             if monotonic() - spoke > _QUIET_SECONDS:
                 spoke, place = monotonic(), f"file {number} of {len(options.files)}"
                 print(f"… {counts.total()} steps so far, in {place}", file=sys.stderr)

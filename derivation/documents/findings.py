@@ -171,7 +171,7 @@ class _Trial:
         for extra in self._usual_conditions(verdict):
             with suppress(InputError):
                 if tried := self.check(*extra):
-                    return Finding("proved if", ", ".join(map(plain, self._fewest(extra))), tried)
+                    return Finding("proved if", ", ".join(map(plain, extra)), tried)
                 verdict = tried if tried.counterexample or verdict.counterexample else verdict
         found = verdict.counterexample
         if found is None:
@@ -193,18 +193,16 @@ class _Trial:
     def _usual_conditions(self, verdict: Verdict) -> Iterator[list[Basic]]:
         """What the step asks for; then that all is positive; then that each bar is a mean."""
         missing = [condition for condition in verdict.missing if condition is not S.false]
-        entries = [n for n in walk(self.claim) if n.is_Indexed and len(n.indices) == 1]
-        numbers = [u for u in self.unknowns if u.is_Symbol and not u.is_integer]
-        positive = [sp.Gt(x, 0, evaluate=False) for x in (*numbers, *entries) if not x.is_positive]
         simple = all(c.is_Relational and c.lhs.is_symbol and c.rhs.is_number for c in missing)
-        if positive and not simple:  # σ > 0 reads better than 2πσ² > 0
-            yield positive
+        if not simple and (positive := _all_positive(*missing)):
+            yield positive  # σ > 0 reads better than 2πσ² > 0
         if missing:
             yield missing
-        partial = (n for n in walk(self.claim) if n.is_Pow and not n.exp.is_Integer)
-        has_log = any(isinstance(node, sp.log) for node in walk(self.claim))
-        if positive and (any(partial) or has_log or not self.claim.is_Relational):
-            yield [*missing, *positive]
+        nodes = list(walk(self.claim))
+        bases = [n.base for n in nodes if n.is_Pow and not n.exp.is_Integer]
+        signed = [*bases, *(n for n in nodes if isinstance(n, sp.log | sp.Integral))]
+        if positive := _all_positive(*(signed if self.claim.is_Relational else [self.claim])):
+            yield list(dict.fromkeys([*missing, *positive]))
         if means := list(self._means()):
             yield [*missing, *means]
 
@@ -215,13 +213,6 @@ class _Trial:
             for entry in (n for n in walk(total) if n.is_Indexed and n.indices == (index,)):
                 if first == 1 and (bar := named.pop(rf"\bar{{{entry.base.name}}}", None)):
                     yield sp.Eq(bar, sp.Sum(entry, total.limits[0]) / last, evaluate=False)
-
-    def _fewest(self, conditions: list[Basic]) -> list[Basic]:
-        is_quick = 1 < len(conditions) <= 6 and not self.claim.has(sp.Integral)
-        for condition in conditions[::-1] if is_quick else ():
-            if (others := [c for c in conditions if c != condition]) and self.check(*others):
-                conditions = others
-        return conditions
 
     def _reads_as_identity(self, step: Step) -> bool:
         if step.note or _QUALIFIER.search(step.remark) or self.context.incomplete or self.doubtful:
@@ -246,6 +237,12 @@ class _Trial:
     def _balanced(self) -> bool:
         """Whether both sides speak of the same things."""
         return _parts(self.claim.args[0]) == _parts(self.claim.args[1])
+
+
+def _all_positive(*roots: Basic) -> list[Basic]:
+    entries = [node for node in walk(*roots) if node.is_Indexed and len(node.indices) == 1]
+    numbers = [u for u in unknowns(*roots) if u.is_Symbol and not u.is_integer]
+    return [sp.Gt(x, 0, evaluate=False) for x in (*numbers, *entries) if not x.is_positive]
 
 
 def _parts(side: Basic) -> set[Basic]:

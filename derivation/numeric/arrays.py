@@ -111,7 +111,7 @@ class _Vectorised:
 
 
 def _python_name(symbol: Basic) -> str:
-    name = symbol.name.removesuffix("bm")
+    name = symbol.name.removesuffix("bm").removeprefix("\\")
     return f"{name}_" if iskeyword(name) else name
 
 

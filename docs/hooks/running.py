@@ -95,7 +95,8 @@ def on_page_content(html: str, page: Any, config: Any, **_: Any) -> str:
     offered = build.offered.setdefault(page.url, {})
     for address, name, chain in build.chains(page.markdown):
         anchors = [step_anchor(line, name, numbering) for line in chain.lines]
-        claims = zip(anchors, build.claims.of(chain), strict=True)
+        find = build.claims.untried if build.plugin.serving else build.claims.of
+        claims = zip(anchors, find(chain), strict=True)
         offered |= {anchor: claim._asdict() for anchor, claim in claims if claim}
         if address in config.extra["answers"] and (question := build.claims.question(chain)):
             before, step, after = html.partition(f'id="{anchors[0]}"')

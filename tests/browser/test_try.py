@@ -264,3 +264,13 @@ def test_an_exercise_takes_any_equal_answer(visit):
     expect(page.locator(f"{form} input")).to_have_value("p (1 + p)")
     page.locator(f"{form} + details summary").first.click()
     expect(page.locator("#exercise-sigmoid-factor")).to_be_visible()
+
+
+def test_the_code_of_a_loss_is_copied_and_runs(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.click("[data-example=laplace]")
+    statuses(page, LOSS_FORM)
+    page.locator("[data-status=code] button").click()
+    expect(page.locator("[data-status=code] button")).to_have_text("Copied")
+    exec(page.evaluate("navigator.clipboard.readText()"), names := {})
+    assert names["loss"](1.0, 4.0) == 3

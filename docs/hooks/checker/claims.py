@@ -15,11 +15,11 @@ from derivation.chains import Line, Shown
 from derivation.chains.lines import Part
 from derivation.chains.vocabulary import shown_parts
 from derivation.checking import within_limits
-from derivation.expressions import Dot, OutOfScope, walk
+from derivation.expressions import Dot, Optimum, OutOfScope, walk
 from derivation.text import MARKS, Problem, latex
 
 _VERDICTS = {"checked": "proved", "wrong": "refuted"}
-_PATIENCE = 3  # seconds, beyond which a line is no good to play with
+_PATIENCE = 1  # seconds, beyond which a line is no good to play with
 
 
 class Claim(NamedTuple):
@@ -66,6 +66,8 @@ def _is_readable(condition: str) -> bool:
 def _wordings(part: Part, count: int) -> Iterator[Claim]:
     """The line after the first `count`, with the conditions that it rests on."""
     stated, line = replace(part, lines=part.lines[:count]).stated, part.lines[count]
+    if isinstance(line.left, Optimum):  # LaTeX alone cannot say why two optima agree
+        return
     if line.kind == "wrong":
         yield Claim(_statement(line), "\n".join(_conditions(part, line, stated)))
     elif line.kind == "checked":
@@ -110,6 +112,11 @@ class Claims:
                 yield next(
                     (c for c in _wordings(part, count) if set(self._statuses(c)) == verdict), None
                 )
+
+    def untried(self, chain: Chain) -> Iterator[Claim | None]:
+        """As `of`, for a preview that must not wait. A few may then be undecided in the browser."""
+        for part in chain.parts:
+            yield from (next(_wordings(part, count), None) for count in range(len(part.lines)))
 
     def question(self, chain: Chain) -> Claim | None:
         """The first side of the first checked equation, with all the names that the chain uses."""
