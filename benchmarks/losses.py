@@ -160,7 +160,7 @@ def measure(case: Case, repeats: int) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--repeats", type=int, default=25)
+    parser.add_argument("--repeats", type=int, default=15)
     options = parser.parse_args()
     print(f"| Loss | Generated, ms | By hand, ms | Ratio (goal: {GOAL}) |\n|---|--:|--:|--:|")
     for case in cases(options.rows):
