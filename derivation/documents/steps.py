@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from itertools import starmap
 from typing import NamedTuple
 
+from ..expressions import PastLimit
 from ..text import tokens
 from .macros import argument, blank
 from .passages import DISPLAYS
 
+MAX_SIGNS = 100
 ARROWS = (r"\iff", r"\implies", r"\impliedby")
 COMPARISONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
 DECLARING = (r"\sim", r"\in")
@@ -151,6 +153,8 @@ def _runs(display: str) -> list[_Run]:
     runs = [_Run()]
     for row in _rows(display):
         said = [p for p in row if p.kind in (*_SIGNS, *ARROWS) or _trimmed(p.text)]
+        if sum(piece.kind in (*_SIGNS, *ARROWS) for piece in row) > MAX_SIGNS:
+            raise PastLimit(f"A row is past the limit of {MAX_SIGNS} relations.")
         if not said:
             continue
         first, before = _spelled(said[0].text.strip()), _trimmed(runs[-1].sides[-1])

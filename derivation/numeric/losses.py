@@ -82,7 +82,7 @@ class Derivatives:
 
     def _with_own_arguments(self, form: Expr) -> Expr:
         """The checker does not see that two spellings of a quotient give Γ the same argument."""
-        own = [call.args[0] for call in self.loss.atoms(sp.gamma)]
+        own = [call.args[0] for call in self.loss.rewrite(sp.beta, sp.gamma).atoms(sp.gamma)]
         spelled = {}
         for call in form.atoms(sp.gamma, sp.polygamma):
             *order, argument = call.args

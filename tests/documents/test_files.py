@@ -58,6 +58,10 @@ def test_what_is_said_of_each_step(text, expected):
     assert statuses(text) == expected
 
 
+def test_an_endless_row_is_refused_and_the_file_goes_on():
+    assert statuses("$$" + "a = a, " * 3000 + "$$ $$1 = 1$$") == "not checked, proved"
+
+
 def test_code_is_not_mathematics():
     assert statuses("````\n```\n$$1 = 2$$\n```\n````\n```math\n1 = 3\n```\n") == "refuted"
     hidden = "% $$1 = 2$$\n\\begin{verbatim}\n\\[1 = 2\\]\n\\end{verbatim}\n5\\% \\[1 = 1\\]"

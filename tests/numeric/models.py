@@ -57,6 +57,13 @@ MODELS = {
     ),
     "inflated": (inflated(q), k, z, {"given": [q < 1]}, COUNTS),
     "learned inflation": (inflated(1 / (1 + exp(-w))), k, (z, w), {}, COUNTS),
+    "inflated, dispersed": (
+        sp.Piecewise(
+            (q + (1 - q) * (r / (r + exp(z))) ** r, sp.Eq(k, 0)),
+            ((1 - q) * negative_binomial(exp(z), r), True),
+        ),
+        k, z, {"given": [q < 1]}, COUNTS,
+    ),
     "negative binomial": (negative_binomial(exp(z), r), k, z, {}, COUNTS),
     "learned dispersion": (negative_binomial(exp(z), exp(w)), k, (z, w), {}, COUNTS),
     "beta": (beta(sigmoid, r), t, z, UNIT, SHARES),

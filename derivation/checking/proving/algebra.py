@@ -5,6 +5,7 @@ Every rule may assume that its operands are defined, since `reading` demands tha
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
@@ -163,7 +164,17 @@ class Ledger:
     chance: Chance = Chance()
     # By each variable's head, its declared distribution.
     laws: dict[Basic, Any] = field(default_factory=dict)
+    # The atoms whose parts are being asked for their signs.
+    opened: set[Atom] = field(default_factory=set)
     work: int = 0
+
+    @contextmanager
+    def opening(self, atom: Atom) -> Iterator[None]:
+        self.opened.add(atom)
+        try:
+            yield
+        finally:
+            self.opened.remove(atom)
 
 
 class Algebra:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from sympy import Add, Expr, S
 
-from ...expressions import NEGATIVE, NONPOSITIVE, ZERO, Signs, by_cases
+from ...expressions import ANY, NEGATIVE, NONPOSITIVE, ZERO, Signs, by_cases
 from .algebra import Atom, Family, Form, atoms, coefficients, is_integer, primitive, terms
 from .scope import Renaming, Scope
 from .signs import assume, signs
@@ -53,8 +53,16 @@ def is_delta(atom: Atom) -> bool:
 
 
 def _of_live_branches(scope: Scope, atom: Atom) -> Signs:
-    test = signs(scope, atom.parts[0])
-    return frozenset().union(*(signs(scope, atom.parts[sign + 2]) for sign in test))
+    """Where a branch's signs are open, it is asked again, knowing that it is the one taken."""
+    found: Signs = frozenset()
+    for sign in signs(scope, atom.parts[0]):
+        own = signs(scope, branch := atom.parts[sign + 2])
+        if own == ANY and atom not in scope.ledger.opened:
+            with scope.ledger.opening(atom):
+                inner = assume(scope, atom.parts[0], frozenset([sign]))
+                own = own if inner is None else signs(inner, branch)
+        found |= own
+    return found
 
 
 def _spell(_: None, test: Expr, below: Expr, at: Expr, above: Expr) -> Expr:

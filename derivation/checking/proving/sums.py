@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import sympy as sp
 from sympy import Add, Mul, S, bernoulli, binomial
 
-from ...expressions import Signs, raw
+from ...expressions import ANY, Signs, raw
 from .algebra import (
     ENTRY,
     Atom,
@@ -173,7 +173,10 @@ def _power_sum(scope: Scope, degree: int, top: Form) -> Form:
 
 
 def signs_of_body(scope: Scope, atom: Atom) -> Signs:
-    return signs(scope, scope.body(atom, scope.fresh_index(*atom.parts[0].parts)))
+    if atom in scope.ledger.opened:  # a case within it has come back to a fact about the whole
+        return ANY
+    with scope.ledger.opening(atom):
+        return signs(scope, scope.body(atom, scope.fresh_index(*atom.parts[0].parts)))
 
 
 def _signs_of_sum(scope: Scope, atom: Atom) -> Signs:
