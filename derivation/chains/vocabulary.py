@@ -178,13 +178,13 @@ def _refuse_false_entries(nodes: Sequence[Basic], roots: Sequence[Basic]) -> Non
     places = indices | set(map(plain, size_variables(*roots))) | set("ijk")
     from_zero = any(limit[1] == 0 for limit in ranges(*roots))
     for node in nodes:
-        if not isinstance(node, sp.Symbol | Named) or is_matrix(node):
+        if not isinstance(node, sp.Symbol | sp.MatrixSymbol | Named):
             continue
         own = node.spelling if isinstance(node, Named) else of_symbol(node.name)
         lower = own.lower.plain
         numbered = lower in places or (lower.isdigit() and (lower != "0" or from_zero))
         unmoved = lower in indices - set(map(plain, free_variables(node)))
-        if unmoved or (numbered and own.head in arrays):
+        if unmoved or (numbered and own.head in arrays and not is_matrix(node)):
             raise InputError(
                 f"{plain(node)} is a name of its own, but would be read as an entry of an array. "
                 "Use an IndexedBase, or rename it."

@@ -51,6 +51,16 @@ Chain(Symbol('1+1')) | not a name
 Chain(Function('log')(a)) | a known function
 Named('g(#)', (a-b)**2 + b, a-b).at(c) | stand elsewhere
 Chain(argmin(a**2+b,a,a)) | twice
+Chain(Sum(Symbol('x_i'),(i,1,n))) | read as an entry
+Chain(Sum(MatrixSymbol('x_i',n,1),(i,1,d))) | read as an entry
+Chain(Named('u_1',-1),[u[i]>0]) | read as an entry
+Chain(Integral(b,(x,0,1)),[Eq(b,x**2)]).integrates_to(b,'r') | depends on
+Chain(Sum(b,(i,1,n)),[Eq(b,i)]).equals(n*b,'r') | depends on
+drop((a-1)**2,b,a,[Eq(b,Integral(x,(x,0,a)))]) | depends on
+Chain(u[i],[u[i]>0]).cite(Fact('F',Sum(u[j],(j,1,n))>0,'s',given=[u[i]>0])) | refuted
+Chain(argmin(-a**2,a),[Eq(2*a,0)]).optimum_at(0,'r',unique=False) | restricts the parameters
+Chain(argmin((a-1)**2,a),[Contains(a,Interval(2,oo))]).optimum_at(1,'r') | refuted
+Chain(D(Named('J',a**2),a)-D(Named('J',a),a),[Eq(a,1)]) | two meanings
 Chain(Eq(a,b)).equals(a,'r') | relation
 Named('f(#)',a) | stands for one
 Named('e',3) | a constant
