@@ -24,7 +24,7 @@ class Tab:
 
     def _logged(self, entry):
         # A request is aborted when the reader moves on to another page.
-        if entry.level == "error" and entry.text != "NS_BINDING_ABORTED":
+        if entry.level == "error" and not entry.text.startswith("NS_BINDING_ABORTED"):
             self.errors.append(entry.text)
 
     def goto(self, url, size=DESKTOP):

@@ -50,10 +50,15 @@ function ranked(sections, query) {
   const mean = (values) => sum(values.map((value, t) => value * weights[t])) / (sum(weights) || 1);
   const phrases = phrasesOf(words, terms, rarities);
   const shareOf = (spellings) => Math.max(...spellings.map((one) => phrases.get(one) ?? 0));
-  const [, wholeQuery] = spellingsOf(words);
+  const [typed, wholeQuery] = spellingsOf(words);
+  const isBegun = ([name]) => terms.length === 1 && typed.length > 3 && name.startsWith(typed);
   const holdsQuery = ([, stems]) => terms.length > 1 && wholeQuery && stems.includes(wholeQuery);
   const shareOfName = ({ spellings }) =>
-    Math.max(shareOf(spellings), holdsQuery(spellings) ? PART_OF_NAME : 0);
+    Math.max(
+      shareOf(spellings),
+      holdsQuery(spellings) ? PART_OF_NAME : 0,
+      isBegun(spellings) ? LEAST_SHARE : 0, // "likel", on the way to "likelihood"
+    );
 
   return sections
     .flatMap((section, s) => {
