@@ -96,7 +96,7 @@ def _judged(step: Step, context: Context) -> Finding:
         return Finding("not checked", "it is an equation that is being solved")
     tree = parse(_BARE_RANGE.sub(_with_range, step.claim))
     alone, whole = (context.conditions(tree.names(), full) for full in (False, True))
-    if len(whole) == len(alone) or _CALCULUS.search(step.claim):
+    if len(whole) == len(alone) or _CALCULUS.search(step.claim) or _hide_index(whole, tree):
         return _Trial(tree, whole, context).finding(step)
     found = _Trial(tree, alone, context).finding(step)
     if found.status.startswith("proved"):
@@ -107,6 +107,16 @@ def _judged(step: Step, context: Context) -> Finding:
         confirmed = found.status == "refuted" and second.status == "not checked"
         return found if confirmed else second
     return found
+
+
+def _hide_index(conditions: Sequence[Condition], tree: Syntax) -> bool:
+    """Whether a name is defined with the index of one of the step's sums, and does not show it."""
+    indices = {node.index for node in tree.nodes()}
+    return any(
+        indices & (c.detail.free_names() - c.subjects[0].names())
+        for c in conditions
+        if c.kind == ":=" and c.detail
+    )
 
 
 def _with_range(sign: re.Match[str]) -> str:

@@ -62,6 +62,12 @@ def test_an_endless_row_is_refused_and_the_file_goes_on():
     assert statuses("$$" + "a = a, " * 3000 + "$$ $$1 = 1$$") == "not checked, proved"
 
 
+@pytest.mark.parametrize("step", [r"\sum_{i=1}^n r = n r", r"\prod_{i=1}^n r = r^n"])
+def test_a_name_that_hides_an_index_is_no_constant(step):
+    assert "proved" not in statuses(f"$$r = y_i - m$$ $${step}$$")
+    assert statuses(f"$$r = y - m$$ $${step}$$") == "definition, proved"
+
+
 def test_code_is_not_mathematics():
     assert statuses("````\n```\n$$1 = 2$$\n```\n````\n```math\n1 = 3\n```\n") == "refuted"
     hidden = "% $$1 = 2$$\n\\begin{verbatim}\n\\[1 = 2\\]\n\\end{verbatim}\n5\\% \\[1 = 1\\]"
