@@ -3,7 +3,7 @@
 from .claims import check, decide
 from .from_latex import check_latex, check_problem
 from .hypotheses import general_indices, is_readable
-from .integrals import TOLERANCE, Process, integral_equals, kinks, quadrature, trial_values
+from .integrals import TOLERANCE, Process, estimates, integral_equals, kinks, trial_values
 from .judge import UNWITNESSED, Premises
 from .limits import within_limits
 from .optima import log_keeps_optimum, none_is_better, optimum_at, same_optimum
@@ -13,6 +13,6 @@ from .verdict import Verdict
 __all__ = [
     "Counterexample", "Premises", "Process", "TOLERANCE", "UNWITNESSED", "Verdict", "check",
     "check_latex", "check_problem", "decide", "general_indices", "integral_equals", "is_readable",
-    "kinks", "log_keeps_optimum", "none_is_better", "optimum_at", "quadrature", "same_optimum",
+    "kinks", "log_keeps_optimum", "none_is_better", "optimum_at", "estimates", "same_optimum",
     "trial_values", "within_limits",
 ]  # fmt: skip

@@ -1,7 +1,7 @@
 """The parts of an expression, and which of its variables are free."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 
 import sympy as sp
 from sympy import Add, Basic, Expr, MatrixExpr, Mul
@@ -65,21 +65,21 @@ def bound_indices(*roots: Basic) -> list[Basic]:
 
 def free_variables(*roots: Basic) -> frozenset[Basic]:
     """The free symbols. SymPy's own list counts y[i] as one, and overlooks a derivative's index."""
+    return frozenset().union(*map(_free, roots))
 
-    @cache
-    def free(node: Basic) -> frozenset[Basic]:
-        if isinstance(node, VARIABLES):
-            return frozenset([node])
-        if isinstance(node, ExprWithLimits):
-            found = free(node.function)
-            for index, *bounds in node.limits:
-                found = (found - {index} if bounds else found | {index}).union(*map(free, bounds))
-            return found
-        if isinstance(node, sp.Subs):
-            return free(node.expr) - set(node.variables) | free(node.point)
-        return frozenset().union(*map(free, children(node)))
 
-    return frozenset().union(*map(free, roots))
+@lru_cache(maxsize=8192)
+def _free(node: Basic) -> frozenset[Basic]:
+    if isinstance(node, VARIABLES):
+        return frozenset([node])
+    if isinstance(node, ExprWithLimits):
+        found = _free(node.function)
+        for index, *bounds in node.limits:
+            found = (found - {index} if bounds else found | {index}).union(*map(_free, bounds))
+        return found
+    if isinstance(node, sp.Subs):
+        return _free(node.expr) - set(node.variables) | _free(node.point)
+    return frozenset().union(*map(_free, children(node)))
 
 
 def unknowns(*roots: Basic) -> list[Basic]:

@@ -8,7 +8,7 @@ import mpmath
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from ..checking import TOLERANCE, Premises, Process, quadrature, trial_values
+from ..checking import TOLERANCE, Premises, Process, estimates, trial_values
 from ..expressions import InputError, evaluated, exact, mentions, raw, substitute
 
 MAX_LISTED = 1000
@@ -143,10 +143,9 @@ def has_unit_mass(density: Expr, support: Support, given: Sequence[Basic]) -> bo
     """Whether numbers confirm it at a few parameter values. Raises only if they surely deny it."""
     mass, confirmed = support.mass(evaluated(density)), []
     for values in trial_values(mass, Premises(tuple(given))):
-        try:
-            found, error = quadrature(mass, values)
-        except (ArithmeticError, NameError, TypeError, ValueError):
-            found, error = 1, inf
+        for found, error in estimates(mass, values):
+            if error < inf and abs(found - 1) <= TOLERANCE:
+                break
         confirmed.append(error < inf and abs(found - 1) <= TOLERANCE)
         if not confirmed[-1] and Process.of(mass, Premises()).diverges_at(values):
             found, error = inf, 0

@@ -3,7 +3,7 @@
 from .claims import compare, integral_equals
 from .kinks import kinks
 from .processes import Process
-from .quadrature import TOLERANCE, Estimate, quadrature, trial_values
+from .quadrature import TOLERANCE, Estimate, estimates, trial_values
 
 __all__ = [
     "TOLERANCE",
@@ -12,6 +12,6 @@ __all__ = [
     "compare",
     "integral_equals",
     "kinks",
-    "quadrature",
+    "estimates",
     "trial_values",
 ]

@@ -33,7 +33,7 @@ from ..judge import Premises
 from ..verdict import Verdict
 from .convergence import Region, diverges, require_convergent_integral, require_convergent_series
 from .kinks import kinks
-from .quadrature import TOLERANCE, Estimate, Values, put_in, quadrature, trial_values
+from .quadrature import TOLERANCE, Values, estimates, put_in, quadrature, trial_values
 from .values import integral_value, series_value
 
 
@@ -200,9 +200,10 @@ class Process:
             return sp.Dummy(symbol.name, positive=True)
         return symbol if symbol.is_real else sp.Dummy(symbol.name, real=True)
 
-    def _quadrature(self, values: Values) -> Estimate:
+    @property
+    def _plain(self) -> Expr:
         limits = sp.Tuple(self.region.variable, self.region.low, self.region.high)
-        return quadrature(raw(type(self.node), self.term, limits), values)
+        return raw(type(self.node), self.term, limits)
 
     def is_borne_out(self, formula: Expr, values: Values) -> bool:
         if missing := set(unknowns(self.node)) - {head_of(name) for name in values}:
@@ -210,9 +211,8 @@ class Process:
             values = {**(others or [{}])[0], **values}
         with suppress(TypeError, ArithmeticError, ValueError):
             expected = complex(put_in(formula, values))
-            return bool(
-                abs(self._quadrature(values).value - expected) <= TOLERANCE * max(1, abs(expected))
-            )
+            gaps = (abs(found.value - expected) for found in estimates(self._plain, values))
+            return any(gap <= TOLERANCE * max(1, abs(expected)) for gap in gaps)
         return False
 
     def measured(self, values: Values) -> Expr | None:
@@ -222,10 +222,9 @@ class Process:
             max(abs(x), x.q) > 1000 for x in numbers
         ):
             return None
-        with suppress(TypeError, ArithmeticError, ValueError):
-            found = self._quadrature(values)
-            return sp.Float(found.value, 20) if found.error < TOLERANCE else None
-        return None
+        found = quadrature(self._plain, values)
+        is_sure = found.error < TOLERANCE and not found.value.imag
+        return sp.Float(found.value.real, 20) if is_sure else None
 
 
 def _require(verdict: Verdict, problem: str) -> None:

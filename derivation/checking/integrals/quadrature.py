@@ -5,7 +5,8 @@ component of a mixture is missed, however narrow or far out it is.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
@@ -33,6 +34,8 @@ TRIALS = 3
 _TERMS, _MAX_TERMS, _MAX_PIECES = 400, 20_000, 400
 Values = Mapping[Expr, Expr]
 Term = Callable[[Any], Any]
+Numbers = Any  # one of mpmath's contexts
+_FAILURES = (ArithmeticError, NameError, TypeError, ValueError)
 
 
 class Estimate(NamedTuple):
@@ -63,22 +66,39 @@ def _bounded_exp(x: Any) -> Any:
     return mpmath.exp(x if mpmath.mag(x) < 200 else mpmath.sign(x) * 2**200)
 
 
-@mpmath.workdps(30)  # the more digits, the further into a heavy tail the nodes reach
+def estimates(node: Expr, values: Values) -> Iterator[Estimate]:
+    """A quick one, which may confirm a value but not deny it, and then a careful one."""
+    if isinstance(node, sp.Integral):
+        with suppress(*_FAILURES):  # a float may overflow, and Python lacks some functions
+            yield _quadrature(node, values, mpmath.fp)
+    yield quadrature(node, values)
+
+
 def quadrature(node: Expr, values: Values) -> Estimate:
     """The value of an `Integral`, or of a `Sum` over integers, at these parameters."""
+    try:
+        return _quadrature(node, values, mpmath.mp)
+    except _FAILURES:
+        return Estimate(mpmath.nan, math.inf)
+
+
+@mpmath.workdps(30)  # the more digits, the further into a heavy tail the nodes reach
+def _quadrature(node: Expr, values: Values, numbers: Numbers) -> Estimate:
     variable, *ends = node.limits[0]
     body = put_in(node.function, {name: v for name, v in values.items() if name != variable})
-    low, high = (mpmath.mpf(float(put_in(end, values))) for end in ends)
+    low, high = (numbers.mpf(float(put_in(end, values))) for end in ends)
     side, (low, high) = (
         (1, (low, high)) if low <= high or isinstance(node, sp.Sum) else (-1, (high, low))
     )
-    value, error = mpmath.mpf(0), 0.0
+    value, error = numbers.zero, 0.0
+    functions = ["math"] if numbers is mpmath.fp else [{"exp": _bounded_exp}, "mpmath"]
     for part in _components(body, variable):
-        term = sp.lambdify(variable, part, [{"exp": _bounded_exp}, "mpmath"], docstring_limit=0)
+        term = sp.lambdify(variable, part, functions, docstring_limit=0)
         if isinstance(node, sp.Sum):
             found = _series(term, low, high)
         else:
-            found = _integral(term, low, high, _landmarks(part, variable))
+            landmarks = [numbers.mpf(place) for place in _landmarks(part, variable)]
+            found = _integral(term, low, high, landmarks, numbers)
         value, error = value + found.value, error + found.error
     return Estimate(side * value, error)
 
@@ -102,7 +122,7 @@ def _components(body: Expr, variable: sp.Symbol) -> Sequence[Expr]:
     return [body]
 
 
-def _landmarks(body: Expr, variable: sp.Symbol) -> list[Any]:
+def _landmarks(body: Expr, variable: sp.Symbol) -> list[Expr]:
     """The kinks, and where a sum that is linear in the variable, or in its log, is zero."""
     found = [place for place in breaks(body, variable) if place.is_real]
     for node in walk(body):
@@ -111,35 +131,32 @@ def _landmarks(body: Expr, variable: sp.Symbol) -> list[Any]:
                 continue
             if (place := (inner - node / slope).expand()).is_number:
                 found.append(undo(place))
-    return [mpmath.mpf(place.n(30)) for place in dict.fromkeys(found) if place.is_real]
+    return [place.n(30) for place in dict.fromkeys(found) if place.is_real]
 
 
 def _size(term: Term, x: Any) -> Any:
     try:
         return abs(term(x))
     except (ZeroDivisionError, ValueError):
-        return mpmath.mpf(0)
+        return 0
 
 
-def _integral(term: Term, low: Any, high: Any, landmarks: list[Any]) -> Estimate:
+def _integral(term: Term, low: Any, high: Any, landmarks: list[Any], numbers: Numbers) -> Estimate:
     marks = sorted({low, high, *(x for x in landmarks if low < x < high)})
     if marks == [-mpmath.inf, mpmath.inf]:
-        marks.insert(1, mpmath.mpf(0))
+        marks.insert(1, numbers.zero)
     edges = set(marks)
     for start, end in pairwise(marks):
         for anchor, side in (start, 1), (end, -1):
             if mpmath.isfinite(anchor):
                 edges.update(_around_peak(term, anchor, side, min(0.75 * (end - start), 1e12)))
-    value, error, waiting = (
-        mpmath.mpf(0),
-        _out_of_reach(term, marks),
-        [(a, b, 8) for a, b in pairwise(sorted(edges))],
-    )
+    value, error = numbers.zero, _out_of_reach(term, marks, numbers)
+    waiting = [(a, b, 8) for a, b in pairwise(sorted(edges))]
     for _ in range(_MAX_PIECES):
         if not waiting:
             return Estimate(value, error)
         a, b, depth = waiting.pop()
-        part, doubt = mpmath.quad(term, [a, b], error=True, maxdegree=4)
+        part, doubt = numbers.quad(term, [a, b], error=True, maxdegree=4)
         # mpmath's own estimate is hopeful, so it must be far below what is needed.
         if doubt < TOLERANCE / 10**5 or not depth or not mpmath.isfinite(part):
             value, error = value + part, error + float(doubt)
@@ -148,13 +165,13 @@ def _integral(term: Term, low: Any, high: Any, landmarks: list[Any]) -> Estimate
     return Estimate(value, math.inf)
 
 
-def _out_of_reach(term: Term, marks: list[Any]) -> float:
+def _out_of_reach(term: Term, marks: list[Any], numbers: Numbers) -> float:
     """Roughly the mass that lies nearer to a pole, or further out, than any node."""
-    near, found = mpmath.mpf(10) ** -24, mpmath.mpf(0)
+    near, found = 1e-24, 0.0
     for start, end in pairwise(marks):
         for anchor, side in (start, 1), (end, -1):
             if mpmath.isinf(anchor):
-                found += _size(term, -side / near) / near
+                found += _size(term, numbers.mpf(-side / near)) / near
             else:
                 found += _size(term, anchor + side * near) * near
     return float(found)
@@ -170,7 +187,7 @@ def _around_peak(term: Term, anchor: Any, side: int, reach: Any) -> list[Any]:
     """Where the mass lies on a logarithmic scale of distance: its top, and where it has fallen."""
 
     def mass(exponent: float) -> Any:
-        distance = mpmath.mpf(2.0**exponent)
+        distance = 2.0**exponent
         return _size(term, anchor + side * distance) * distance if distance < reach else -1
 
     top: float = max(range(-30, 41, 3), key=mass)
@@ -185,7 +202,7 @@ def _around_peak(term: Term, anchor: Any, side: int, reach: Any) -> list[Any]:
             break
         step /= 2
     spread = (top,) if step > 0.3 else (top - 8 * step, top, top + 8 * step)
-    return [anchor + side * mpmath.mpf(2.0**x) for x in spread if 2.0**x < reach]
+    return [anchor + side * 2.0**x for x in spread if 2.0**x < reach]
 
 
 def _series(term: Term, low: Any, high: Any) -> Estimate:

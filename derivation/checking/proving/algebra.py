@@ -139,12 +139,17 @@ def primitive(form: Form) -> tuple[Rational, Form]:
     return content, form / content
 
 
+def without(term: Form, *dropped: Atom) -> Form:
+    """The term with no power of these atoms. Dividing them out would take far longer."""
+    return Mul._from_args([f for f in Mul.make_args(term) if f.as_base_exp()[0] not in dropped])
+
+
 def coefficients(form: Form, atom: Atom) -> dict[Rational, Form]:
     """`form` as a polynomial in one atom, by exponent."""
     found: dict[Rational, list[Form]] = {}
     for term in terms(form):
         exponent = dict(powers(term)[1]).get(atom, S.Zero)
-        found.setdefault(exponent, []).append(term / atom**exponent)
+        found.setdefault(exponent, []).append(without(term, atom))
     return {exponent: Add(*parts) for exponent, parts in found.items()}
 
 

@@ -18,6 +18,7 @@ from .algebra import (
     order,
     powers,
     terms,
+    without,
 )
 from .cases import is_delta
 from .scope import Renaming, Scope
@@ -125,7 +126,7 @@ def _close(scope: Scope, term: Form, index: Atom) -> Form:
     low, high = index.parts
     inside = [(atom, exponent) for atom, exponent in powers(term)[1] if index in atom.indices]
     body = Mul(*(atom**exponent for atom, exponent in inside))
-    outside = term / body
+    outside = without(term, *(atom for atom, _ in inside))
     if body == 1 or ([atom for atom, _ in inside] == [index] and 0 < inside[0][1] <= WRITTEN_OUT):
         degree = int(inside[0][1]) if inside else 0
         closed = _power_sum(scope, degree, high) - _power_sum(scope, degree, low - 1)

@@ -1,6 +1,6 @@
 """Seeded points that honour the symbols' assumptions and the hypotheses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -92,6 +92,9 @@ class Point:
     touched: dict[Slot, None] = field(default_factory=dict)
     # Values at which an equation is known to hold, though intervals alone cannot show it.
     roots: dict[Case, dict[Slot, Number]] = field(default_factory=dict)
+
+    # The equations, slots and values from which solving has failed, and would again.
+    dead_ends: set[Hashable] = field(default_factory=set)
 
     def evaluator(self) -> Evaluator:
         """A fresh evaluator, whose reads are recorded in `touched`."""
@@ -204,6 +207,9 @@ class Point:
                     self.values[slot] = self._draw(slot[0], pool)
 
     def _solve(self, case: Case, moving: list[Slot]) -> bool:
+        start = case, tuple(moving), tuple(self.values.values())
+        if start in self.dead_ends:
+            return False
         for method in self._solve_linear, self._solve_by_secants:
             before = dict(self.values)
             with suppress(Undefined, Unknown):
@@ -211,6 +217,8 @@ class Point:
                 if all(allows(slot[0], self.values[slot]) for slot in moving) and self._holds(case):
                     return True
             self.values.update(before)
+        if case[0].signs == ZERO:  # an inequality gets a new margin each time
+            self.dead_ends.add(start)
         return False
 
     def _gap_at(self, case: Case, slot: Slot, value: Number) -> list[Number]:
@@ -245,7 +253,8 @@ class Point:
             raise Unknown
         entries = list(map(math.middle, self._gap(case)))
         worst = entries.index(max(entries, key=abs))
-        width = Fraction(2**20, 2**math.intervals.prec)
+        # Several equations are met only at a short fraction, which few digits identify.
+        width = Fraction(2**20, 2**math.intervals.prec) if len(entries) == 1 else Fraction(1, 10**4)
 
         def gap(value: Number) -> list[Number]:
             return self._gap_at(case, slot, value)[worst:]
