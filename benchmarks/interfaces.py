@@ -100,7 +100,7 @@ def growth(folder: Path) -> Iterator[Row]:
 
 def save(server: Server, path: Path, addition: str) -> tuple[float, float]:
     """Seconds from saving `path` until browsers are told to reload, and those of the rebuild."""
-    wait_for_notebooks(server)  # their arrival would reload the browsers too
+    wait_for_all(server)  # their arrival would reload the browsers too
     reloads = server.log.count("Reloading browsers")
     start = time.perf_counter()
     path.write_text(path.read_text(encoding="utf-8") + addition, encoding="utf-8")
@@ -108,7 +108,13 @@ def save(server: Server, path: Path, addition: str) -> tuple[float, float]:
     return time.perf_counter() - start, float(re.findall(r"built in ([\d.]+)", server.log)[-1])
 
 
-def wait_for_notebooks(server: Server) -> None:
+def wait_for_chains(server: Server) -> None:
+    server.wait_for("step checked", "zh/atlas/priors/")  # the last page that has any
+
+
+def wait_for_all(server: Server) -> None:
+    """For the chains and the notebooks that a preview has put off."""
+    wait_for_chains(server)
     for path in (server.folder / "docs/notebooks").glob("*.zh.md"):
         if "kernelspec" in path.read_text(encoding="utf-8"):
             server.wait_for("cell-plot", f"zh/notebooks/{path.name.split('.')[0]}/")
@@ -161,10 +167,15 @@ def authoring(checkout: Path) -> dict[str, float]:
         with serve(folder, **options) as server:
             server.wait_for("<article")
             times["`mkdocs serve`, first page"] = time.perf_counter() - start
-            wait_for_notebooks(server)
+            wait_for_chains(server)
+            times["`mkdocs serve`, every chain"] = time.perf_counter() - start
+            wait_for_all(server)
             times["`mkdocs serve`, every notebook"] = time.perf_counter() - start
             topic = folder / "derivation/topics/background.py"
-            times["Save to reload, `background.py`"] = save(server, topic, "\n# An edit.\n")[0]
+            start = time.perf_counter()
+            times["Save `background.py`, first page"] = save(server, topic, "\n# An edit.\n")[0]
+            wait_for_chains(server)
+            times["Save `background.py`, every chain"] = time.perf_counter() - start
     return times
 
 

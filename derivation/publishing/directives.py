@@ -19,6 +19,7 @@ from ..documents import written_chain
 from ..expressions import InputError, Optimum
 from ..losses import Loss
 from ..text import breakable_latex
+from .backlog import Postponed
 from .chains import chain_html
 from .entries import by_key, by_step, names_a_key, read_entries
 from .figures import figure_html
@@ -67,6 +68,8 @@ class Directives(Extension):
     def guarded(self, what: str, render: Callable[[], str]) -> str:
         try:
             return render()
+        except Postponed:
+            return "…"
         except PublishError as error:
             return self.fail(f"{what}: {error}")
 

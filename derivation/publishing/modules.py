@@ -13,6 +13,7 @@ from types import ModuleType, SimpleNamespace
 from ..chains import StepError
 from ..expressions import InputError
 from ..losses import DensityError
+from .backlog import Backlog
 from .page import PublishError
 from .salvage import salvage
 from .source import imported_names, read
@@ -48,6 +49,8 @@ class Modules:
     # Whether a module's sound chains are shown in spite of its false ones.
     previewing: bool = False
     sources: dict[str, tuple[Path, bytes | None]] = field(default_factory=dict)
+    backlog: Backlog = field(default_factory=Backlog)
+    _edited: set[str] = field(default_factory=set)
     # The files and folders that were looked for in vain.
     _absent: set[Path] = field(default_factory=set)
     _broken: dict[str, _Broken] = field(default_factory=dict)
@@ -116,14 +119,18 @@ class Modules:
                 found[path] = new
         return found
 
-    def forget_edited(self) -> None:
+    def begin_build(self, may_postpone: bool) -> None:
+        """Forget what has been edited. Only the first build, or one after an edit, postpones."""
+        self.backlog.interrupt()
         changed = self.changes().keys()
+        self.backlog.begin_build(may_postpone and bool(changed or not self.sources))
         self._broken.clear()
         if not changed:
             return
         self._absent, self._paths, self._imports = set(), {}, {}
         edited = {name for name, (path, _) in self.sources.items() if path in changed}
         edited |= {name for name, path in self._closure(self.sources).items() if path in changed}
+        self._edited = edited
         for name in [name for name in self.sources if edited & self._needs(name)]:
             del self.sources[name]
             sys.modules.pop(name, None)
@@ -131,6 +138,9 @@ class Modules:
             parent, _, child = name.rpartition(".")
             vars(sys.modules.get(parent, ModuleType(""))).pop(child, None)
         importlib.invalidate_caches()
+
+    def end_build(self) -> None:
+        self.backlog.work_off(self._import)
 
     def find(self, address: str) -> tuple[object, str, str]:
         """For `module.name.attribute`: the object, its module's file, and `name.attribute`."""
@@ -156,7 +166,8 @@ class Modules:
         if name not in self.sources:
             self.track([name])
         if name not in self._broken and name not in sys.modules:
-            self._import(name)
+            with self.backlog.turn_of(name, name in self._edited):
+                self._import(name)
         if name in self._broken:
             return self._remains(self._broken[name], wanted)
         module = sys.modules[name]

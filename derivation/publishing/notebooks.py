@@ -98,8 +98,7 @@ class Notebooks:
         if own_math:
             formulas.hide(notebook)
         made = self._render(path, notebook, render)
-        notice = f'<p class="admonition note not-run">{page.label("not run")}</p>'
-        notes = [notice] if waiting else []
+        notes = [page.notice("not run")] if waiting else []
         if is_page:
             name = path.name.split(".")[0]
             reduced = NotebookPage(made.html, name, formulas, resolve)
@@ -114,9 +113,7 @@ class Notebooks:
             _spell_formulas(made.headings, page)
         made.title = made.title and typeset.plain_words(unescape(made.title), page)
         if notes:
-            head, end, rest = made.html.partition("</h1>")
-            deferred = page.defer("".join(notes))
-            made.html = head + end + deferred + rest if end else deferred + head
+            made.html = page.noted(made.html, "".join(notes))
         return made
 
     def _job(self, path: Path) -> Job | None:

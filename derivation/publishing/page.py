@@ -53,6 +53,15 @@ class Page:
         self.deferred.append(html)
         return f'<span data-deferred="{len(self.deferred) - 1}">{stand_in}</span>'
 
+    def notice(self, key: str) -> str:
+        """Says that a preview of the page still lacks something."""
+        return f'<p class="admonition note not-run">{self.label(key)}</p>'
+
+    def noted(self, html: str, notes: str) -> str:
+        """With `notes` below the title."""
+        head, end, rest = html.partition("</h1>")
+        return head + end + self.defer(notes) + rest if end else self.defer(notes) + head
+
     def finish(self, html: str) -> str:
         return _DEFERRED.sub(self._restore, html)
 

@@ -87,7 +87,10 @@ class DerivationPlugin(BasePlugin[Options]):
         def changes() -> object:
             if not server.observer.is_alive():  # it would miss a signal
                 return None
-            return self.modules.changes() or (self.notebooks and self.notebooks.arrived())
+            backlog = self.modules.backlog
+            if (edits := self.modules.changes()) or backlog.is_at_work:
+                return edits
+            return backlog.arrived() or (self.notebooks and self.notebooks.arrived())
 
         signal = Path(self.scratch.name, "changes")
         signal_changes(changes, signal, self.stopped)
@@ -109,7 +112,7 @@ class DerivationPlugin(BasePlugin[Options]):
             return
         folders = (Path(config.config_file_path).parent, Path(config.docs_dir))
         self.modules.folders = [folder.resolve() for folder in folders]
-        self.modules.forget_edited()
+        self.modules.begin_build(may_postpone=self.reloading)
         self.pages: dict[str, Page] = {}
         self.built: dict[str, tuple[str, str]] = {}
         self.extra_files: dict[Path, bytes] = {}
@@ -165,6 +168,7 @@ class DerivationPlugin(BasePlugin[Options]):
         root = utils.get_relative_url(".", page.url).rstrip("/") + "/"
         translated = bool(self.i18n and len(self.i18n.build_languages) > 1)
         self.source = page.file.src_uri
+        self.modules.backlog.begin_page()
         self.directives.page = self.pages[page.file.dest_uri] = Page(
             self._language(config), translated, root, self.config.macros
         )
@@ -216,6 +220,9 @@ class DerivationPlugin(BasePlugin[Options]):
 
     def on_page_content(self, html: str, page: pages.Page, **_: Any) -> str:
         page.present_anchor_ids = {*(page.present_anchor_ids or ()), *self.directives.page.anchors}
+        if self.modules.backlog.page_waits:
+            page.present_anchor_ids = None  # links to its lines are checked when they arrive
+            html = self.directives.page.noted(html, self.directives.page.notice("being checked"))
         return "".join(map(self._fail, self.modules.unshown_errors())) + html
 
     @event_priority(50)
@@ -266,9 +273,9 @@ class DerivationPlugin(BasePlugin[Options]):
             utils.write_file(data, str(path))
         if self.notebooks:
             self.notebooks.end_build()
-        if self.config.check_links and (
-            dead := list(dead_links(self.built, site, config.site_url or "/"))
-        ):
+        self.modules.end_build()
+        is_checked = self.config.check_links and not self.modules.backlog.names
+        if is_checked and (dead := list(dead_links(self.built, site, config.site_url or "/"))):
             self._fail("\n".join(dead))
 
     def on_build_error(self, **_: Any) -> None:

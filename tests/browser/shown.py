@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.figures.catalogue import figures
+
 PATHS = {
     "fit": "",
     "outlier": "atlas/robust/",
@@ -26,8 +28,6 @@ class Shown:
     """Its methods work in either browser. Its properties are Playwright's locators."""
 
     def __init__(self, page, name):
-        from derivation.topics import figures
-
         self.page, self.figure = page, getattr(figures, name)
 
     @property

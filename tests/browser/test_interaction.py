@@ -96,7 +96,7 @@ def test_keyboard_reaches_both_ends_and_shifts_no_layout(visit, name):
 
 
 def test_sigma_changes_the_heights_and_not_the_best_theta(visit):
-    from derivation.topics.figures.interactive import FIT_DATA
+    from derivation.topics.figures.likelihood import FIT_DATA
 
     shown = Shown(visit("derivation/"), "fit")
     seen = []

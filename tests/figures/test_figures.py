@@ -15,9 +15,10 @@ from derivation.figures.script import moves, readouts
 from derivation.publishing.entries import by_key, read_entries
 from derivation.publishing.figures import figure_html
 from derivation.publishing.page import Page, PublishError
-from derivation.topics import figures
-from derivation.topics.figures.interactive import FIT_DATA, INLIERS, OUTLIER_X
+from derivation.topics.figures.likelihood import FIT_DATA
+from derivation.topics.figures.outliers import INLIERS, OUTLIER_X
 from derivation.topics.figures.resampling import INPUTS, SETS
+from tests.figures.catalogue import ADDRESSES, NAMES, figures
 from tests.scratch import ROOT, python
 
 norm = stats.norm
@@ -26,7 +27,7 @@ norm = stats.norm
 def words(name, language="en"):
     suffix = ".md" if language == "en" else f".{language}.md"
     first, body = (ROOT / f"docs/snippets/figure-{name}{suffix}").read_text("utf-8").split("\n", 1)
-    assert first == f"::: figure figures.{name}"
+    assert first == f"::: figure {ADDRESSES[name]}"
     return by_key(read_entries(body, []))
 
 
@@ -112,7 +113,7 @@ def share_an_axis(figure):
     )
 
 
-@pytest.mark.parametrize("name", [n for n in figures.__all__ if share_an_axis(getattr(figures, n))])
+@pytest.mark.parametrize("name", [n for n in NAMES if share_an_axis(getattr(figures, n))])
 def test_each_loss_is_minus_the_log_of_the_density_beside_it_but_for_a_constant(name):
     densities, losses = (panel.marks for panel in getattr(figures, name).panels)
     for density, loss in zip(densities, losses, strict=True):
@@ -126,7 +127,7 @@ def test_heavier_tails_charge_less_for_a_large_residual():
     assert one < four < normal
 
 
-@pytest.mark.parametrize("name", [n for n in figures.__all__ if getattr(figures, n).sliders])
+@pytest.mark.parametrize("name", [n for n in NAMES if getattr(figures, n).sliders])
 def test_no_slider_takes_a_marker_or_a_line_out_of_its_plot(name):
     figure = getattr(figures, name)
     names = [slider.symbol.name for slider in figure.sliders]
@@ -240,7 +241,7 @@ def test_readings(value, scientific, text):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("name", figures.__all__)
+@pytest.mark.parametrize("name", NAMES)
 def test_each_figure_is_published_in_each_language(name, language):
     html = published(name, language)
     soup = BeautifulSoup(html, "html.parser")
@@ -283,9 +284,9 @@ def test_words_are_text_and_not_markup():
 def test_another_process_draws_the_same(tmp_path):
     code = f"""
         from pathlib import Path
-        from tests.figures.test_figures import figures, published
-        Path({str(tmp_path)!r}, "all").write_text("".join(map(published, figures.__all__)), "utf-8")
+        from tests.figures.test_figures import NAMES, published
+        Path({str(tmp_path)!r}, "all").write_text("".join(map(published, NAMES)), "utf-8")
     """
     result = python(ROOT, "-c", dedent(code), PYTHONHASHSEED="12345")
     assert result.returncode == 0, result.stdout
-    assert (tmp_path / "all").read_text("utf-8") == "".join(map(published, figures.__all__))
+    assert (tmp_path / "all").read_text("utf-8") == "".join(map(published, NAMES))

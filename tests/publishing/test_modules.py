@@ -5,6 +5,7 @@ import sys
 import pytest
 from bs4 import BeautifulSoup
 
+from derivation.publishing.backlog import PATIENCE, Postponed
 from derivation.publishing.modules import Modules
 from derivation.publishing.page import PublishError
 from tests.scratch import CONFIG, build, python, serve, write
@@ -52,6 +53,42 @@ def test_a_false_step_is_shown_once_and_the_sound_chains_stay(tmp_path):
     assert other.select("#after-last") and other.text.count("Counterexample") == 1
 
 
+def test_a_preview_shows_its_first_pages_while_later_ones_are_checked(tmp_path):
+    sound = LESSONS.replace("a + 1", "a")
+    gate = "import os, time\nwhile not os.path.exists('open'):\n    time.sleep(0.01)\n"
+    files = {
+        "mkdocs.yml": CONFIG + "validation: {anchors: warn}\n",
+        "slow.py": f"import time\ntime.sleep({PATIENCE})\n{sound}",
+        "late.py": gate + LESSONS,
+        "docs/index.md": "::: chain slow.after\n\n[on](late.md#after-last)",
+        "docs/late.md": "# Late\n\n:formula[late.after]\n\n::: chain late.after",
+    }
+    with serve(write(tmp_path, files)) as server:
+        server.wait_for('id="after-last"')
+        assert "<math" not in server.wait_for("still being checked", "late/")
+        write(tmp_path, {"open": ""})
+        page = server.wait_for('id="after-last"', "late/")
+        assert "WARNING" not in server.log
+    assert "Counterexample" in page and "still being checked" not in page
+
+
+def test_a_page_waits_for_the_module_that_was_edited(modules, tmp_path):
+    sources = {"slow.py": "import base, time\ntime.sleep(base.wait)\nx = 1", "base.py": "wait = 0"}
+    write(tmp_path, sources | {"other.py": "import base\nx = 2"})
+    modules.find("slow.x"), modules.find("other.x")
+    write(tmp_path, {"base.py": f"wait = {PATIENCE}"})
+    modules.begin_build(may_postpone=True)
+    modules.find("slow.x")
+    modules.backlog.begin_page()
+    with pytest.raises(Postponed):
+        modules.find("other.x")
+    write(tmp_path, {"base.py": f"wait = {PATIENCE} ", "other.py": "import base\nx = 3"})
+    modules.begin_build(may_postpone=True)
+    modules.find("slow.x")
+    modules.backlog.begin_page()
+    assert modules.find("other.x")[0] == 3
+
+
 def test_a_build_stops_at_a_false_step_that_no_page_shows(tmp_path):
     files = {
         "mkdocs.yml": CONFIG,
@@ -81,7 +118,7 @@ def test_a_module_that_is_deleted_and_made_again_is_followed(modules, tmp_path):
         else:
             (tmp_path / "inner.py").unlink()
         assert list(modules.changes()) == [tmp_path / "inner.py"]
-        modules.forget_edited()
+        modules.begin_build(may_postpone=False)
         assert modules.find("outer.value")[0] == value
 
 

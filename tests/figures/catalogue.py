@@ -1,0 +1,21 @@
+"""The site's figures, each by the name of its snippet."""
+
+from pkgutil import resolve_name
+
+from tests.scratch import ROOT
+
+ADDRESSES = {
+    path.name.removeprefix("figure-").removesuffix(".zh.md"): path.read_text("utf-8").split()[2]
+    for path in sorted(ROOT.glob("docs/snippets/figure-*.zh.md"))
+}
+NAMES = list(ADDRESSES)
+
+
+class _Figures:
+    def __getattr__(self, name):
+        if name not in ADDRESSES:
+            raise AttributeError(name)
+        return resolve_name(f"derivation.topics.{ADDRESSES[name]}")
+
+
+figures = _Figures()
