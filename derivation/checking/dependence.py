@@ -93,7 +93,8 @@ def refuse_hidden_dependence(claim: Comparison, equations: Sequence[Comparison])
                 name = min(map(str, suspects))
                 raise OutOfScope(
                     f"the step moves {variable} and holds {name} fixed, yet {name} depends on it. "
-                    f"Put in what {name} stands for, or use Named; for a point, use Subs"
+                    f"Put in what {name} stands for, or define it: in LaTeX with :=, in Python "
+                    "as a Named. For a point, use Subs"
                 )
 
 

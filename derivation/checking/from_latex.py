@@ -5,9 +5,20 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from sympy import Basic, Expr
+from sympy import Basic, Derivative, Eq, Expr
+from sympy.core.function import AppliedUndef
 
-from ..expressions import Chance, Expectation, InputError, Random, evaluating, exact, unknowns, walk
+from ..expressions import (
+    Chance,
+    Expectation,
+    InputError,
+    Random,
+    evaluating,
+    exact,
+    mentions,
+    unknowns,
+    walk,
+)
 from ..text import Problem, Reading, latex
 from .claims import decide
 from .judge import Premises
@@ -44,28 +55,60 @@ def check_latex(step: str, given: Iterable[str] | str = ()) -> Verdict:
 def check_problem(problem: Problem, also: Sequence[Basic] = ()) -> Verdict:
     """The verdict on the one claim of `problem`, if all its readings agree."""
     usual = problem.read()
-    verdict = _judge(usual, also)
+    verdict = _judge(usual, also, problem)
     if not verdict and "layout" in problem.doubts:
         with suppress(InputError):
-            if _judge(problem.read("layout"), also):
+            if _judge(problem.read("layout"), also, problem):
                 return replace(
                     verdict, status="undecided", counterexample=None, leftover=None, note=_LAYOUT
                 )
     for reading in problem.other_readings():
         try:
-            other = _judge(reading, also)
+            other = _judge(reading, also, problem)
         except InputError:
             continue
         if other.status == verdict.status or _is_meaningless(other):
             continue
         if _is_meaningless(verdict):
             verdict = other
-        elif other.status != "undecided" or verdict.status == "refuted":
+        elif other.status != "undecided" or verdict.status == "refuted" or reading.is_likely:
             raise InputError(
                 f"This can be read in two ways: as {verdict.reading}, which is {verdict.status}, "
                 f"or as {other.reading}, which is {other.status}. {reading.departures[0]}"
             )
-    return verdict
+    if not verdict:
+        _refuse_loose_definition(usual)
+    return _unless_known_elsewhere(verdict, problem) if verdict.counterexample else verdict
+
+
+def _refuse_loose_definition(reading: Reading) -> None:
+    """As a condition, f(x) = x² speaks of one x. Its author may have meant all."""
+    nodes = list(walk(*reading.formulas))
+    for said in (condition for condition in reading.given if isinstance(condition, Eq)):
+        call = said.lhs
+        if not (isinstance(call, AppliedUndef) and all(mentions(said.rhs, x) for x in call.args)):
+            continue
+        elsewhere = any(node.func == call.func and node != call for node in nodes)
+        if elsewhere or any(isinstance(node, Derivative) and node.has(call) for node in nodes):
+            raise InputError(f"To define {latex(call)} for all values, write := in place of =.")
+
+
+def _unless_known_elsewhere(verdict: Verdict, problem: Problem) -> Verdict:
+    """A counterexample may break what every reader takes for granted, and then it is none."""
+    assert verdict.counterexample and verdict.statement is not None
+    forms = {(call.func.name, len(call.args)) for call in verdict.statement.atoms(AppliedUndef)}
+    letters = [name.partition("(")[0] for name, _ in forms]
+    has_no_value = None in (verdict.counterexample.left, verdict.counterexample.right)
+    roots = (node for tree in problem.trees for node in tree.nodes() if node.kind == "root")
+    if len(set(letters)) < len(letters):
+        note = "the checker does not know how joint, marginal and conditional forms are related"
+    elif (r"\sigma", 1) in forms:
+        note = r"\sigma is not defined. For the sigmoid, give \sigma(z) := \frac{1}{1 + e^{-z}}"
+    elif has_no_value and any(root.parts[1:] for root in roots):
+        note = "the checker takes a root only of a number that is not negative"
+    else:
+        return verdict
+    return replace(verdict, status="undecided", counterexample=None, note=note)
 
 
 def _is_meaningless(verdict: Verdict) -> bool:
@@ -73,20 +116,38 @@ def _is_meaningless(verdict: Verdict) -> bool:
     return "differ in shape" in verdict.note
 
 
-def _judge(reading: Reading, also: Sequence[Basic]) -> Verdict:
+def _judge(reading: Reading, also: Sequence[Basic], problem: Problem) -> Verdict:
     (claim,) = reading.formulas
     if isinstance(claim, Expr):
         raise InputError("This is no claim. Write two sides, with = or an inequality between.")
     premises = Premises(tuple(map(exact, (*reading.given, *also))))
     verdict = replace(decide(exact(claim), premises), in_latex=True, statement=claim)
-    doubtful = [] if Chance.of(premises.given).random else _may_be_random(claim)
+    _refuse_primed_variable(claim, problem)
+    doubtful = _may_be_random(claim, Chance.of(premises.given), problem)
     if doubtful and not decide(claim, premises.also(Random(*doubtful))):
-        names = ", ".join(map(latex, doubtful))
-        raise InputError(f'Nothing is declared random. If {names} is, give "{names} random".')
+        name = latex(doubtful[0])
+        raise InputError(
+            rf'{name} may be random or not. Give "{name} random", or "{name} \in \mathbb{{R}}".'
+        )
     return verdict
 
 
-def _may_be_random(claim: Basic) -> list[Basic]:
-    """Capital letters within an expectation."""
+def _refuse_primed_variable(claim: Basic, problem: Problem) -> None:
+    names = {unknown.name for unknown in unknowns(claim)}
+    primed = (n for n in names if f"{n}'" in names and not problem.scope.is_declared(f"{n}'"))
+    if claim.has(Derivative) and (name := min(primed, default=None)):
+        raise InputError(f"{name}' could be a derivative. Define {name} as a function, with :=.")
+
+
+def _may_be_random(claim: Basic, chance: Chance, problem: Problem) -> list[Basic]:
+    """Capitals within an expectation. Beside a declared variable, only those from U to Z."""
+    capital = re.compile(r"(\\\w+\{)*" + ("[U-Z]" if chance.random else "[A-Z]"))
     means = [node for node in walk(claim) if isinstance(node, Expectation)]
-    return [unknown for unknown in unknowns(*means) if re.match(r"(\\\w+\{)?[A-Z]", unknown.name)]
+
+    def is_declared(unknown: Basic) -> bool:
+        if unknown.is_Matrix:  # its shape does not say that it is constant
+            return bool(chance.random)
+        keys = unknown.name, f"{unknown.name}_#"
+        return unknown in chance.random or any(map(problem.scope.is_declared, keys))
+
+    return [u for u in unknowns(*means) if capital.match(u.name) and not is_declared(u)]

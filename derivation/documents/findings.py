@@ -12,6 +12,7 @@ from typing import Literal
 
 import sympy as sp
 from sympy import Basic, S
+from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import AppliedUndef
 
 from ..checking import Verdict, check_problem, within_limits
@@ -28,8 +29,8 @@ from ..expressions import (
     unknowns,
     walk,
 )
-from ..text import Condition, Problem, Syntax, full_name, latex, parse, plain
-from .context import Context, defined_name, names_of
+from ..text import Condition, Problem, Syntax, latex, parse, plain
+from .context import Context, defined_by, names_of
 from .steps import ARROWS, COMPARISONS, Step
 
 Status = Literal[
@@ -66,7 +67,7 @@ def examine(step: Step, context: Context, seconds: float | None) -> Finding:
 
 
 def _examine(step: Step, context: Context) -> Finding:
-    if (name := _defines(step)) is None:
+    if (name := defined_by(step)) is None:
         return _judged(step, context)
     if step.sign == "=" and any(c.kind == ":=" for c in context.conditions([name.text], True)):
         with suppress(InputError):
@@ -78,17 +79,6 @@ def _examine(step: Step, context: Context) -> Finding:
     return Finding("definition", f"it is taken to define {step.left}")
 
 
-def _defines(step: Step) -> Syntax | None:
-    """The name that stands alone on the left, and not on the right."""
-    name = None
-    if step.opens and step.sign in ("=", ":=") and not step.solves:
-        with suppress(InputError):
-            name = defined_name(parse(step.left))
-            used = (full_name(node) for node in parse(step.right).nodes() if node.kind == "name")
-            return None if name and full_name(name) in used else name
-    return name
-
-
 def _judged(step: Step, context: Context) -> Finding:
     if step.sign not in (*COMPARISONS, *ARROWS):
         return Finding("not checked", f"{step.sign} makes no claim that can be checked")
@@ -96,27 +86,45 @@ def _judged(step: Step, context: Context) -> Finding:
         return Finding("not checked", "it is an equation that is being solved")
     tree = parse(_BARE_RANGE.sub(_with_range, step.claim))
     alone, whole = (context.conditions(tree.names(), full) for full in (False, True))
-    if len(whole) == len(alone) or _CALCULUS.search(step.claim) or _hide_index(whole, tree):
-        return _Trial(tree, whole, context).finding(step)
-    found = _Trial(tree, alone, context).finding(step)
-    if found.status.startswith("proved"):
+    first = _tried(step, tree, alone, context)
+    if len(whole) == len(alone) or first.status.startswith("proved"):
+        return first
+    second = _tried(step, tree, whole, context)
+    if second.status == "refuted" and first.verdict:
+        return first  # it holds with a name held fixed, which its author may have meant
+    # Only a counterexample that meets the definitions too is believed.
+    is_confirmed = first.status == "refuted" and second.status == "not checked"
+    is_unread = second.verdict is None and first.verdict is not None
+    return first if (is_confirmed or is_unread) and not _CALCULUS.search(step.claim) else second
+
+
+def _tried(step: Step, tree: Syntax, conditions: Sequence[Condition], context: Context) -> Finding:
+    try:
+        trial = _Trial(tree, conditions, context)
+        found = trial.finding(step)
+    except InputError as error:
+        return Finding("not checked", sentence(error))
+    if hiding := trial.hidden_dependence():
+        return Finding("not checked", hiding, found.verdict)
+    if found.status != "refuted":
         return found
-    with suppress(InputError):
-        second = _Trial(tree, whole, context).finding(step)
-        # Only a counterexample that meets the definitions too is believed.
-        confirmed = found.status == "refuted" and second.status == "not checked"
-        return found if confirmed else second
+    if _is_rounded(step, found):
+        return Finding("not checked", "it holds only to the digits shown", found.verdict)
+    remarks = context.remarks_on(tree.names())
+    for extra in [*([c] for c in remarks), *([remarks] if remarks[1:] else [])]:
+        with suppress(InputError):
+            if verdict := _Trial(tree, [*conditions, *extra], context).check():
+                return Finding("proved if", ", ".join(c.source for c in extra), verdict)
     return found
 
 
-def _hide_index(conditions: Sequence[Condition], tree: Syntax) -> bool:
-    """Whether a name is defined with the index of one of the step's sums, and does not show it."""
-    indices = {node.index for node in tree.nodes()}
-    return any(
-        indices & (c.detail.free_names() - c.subjects[0].names())
-        for c in conditions
-        if c.kind == ":=" and c.detail
-    )
+def _is_rounded(step: Step, found: Finding) -> bool:
+    places = list(map(len, re.findall(r"\d\.(\d{2,})", step.claim)))
+    case = found.verdict.counterexample if found.verdict is not None else None
+    sides = [S(side) for side in (case.left, case.right) if side is not None] if case else []
+    if not places or len(sides) < 2 or not all(side.is_Number for side in sides):
+        return False
+    return bool(abs(sides[0] - sides[1]) * 10 ** min(places) <= max(1, abs(sides[0])))
 
 
 def _with_range(sign: re.Match[str]) -> str:
@@ -128,7 +136,7 @@ class _Trial:
     """One step under one set of conditions."""
 
     def __init__(self, tree: Syntax, conditions: Sequence[Condition], context: Context) -> None:
-        self.tree, self.conditions, self.context = tree, conditions, context
+        self.context = context
         self.problem = Problem([tree], conditions)
         (self.claim,) = self.problem.read().formulas
         self.declared = {name for c in context.conditions(tree.names()) for name in names_of(c)}
@@ -143,7 +151,7 @@ class _Trial:
         ]
 
     def _is_declared(self, unknown: Basic) -> bool:
-        return unknown.name.partition("_")[0] in self.declared
+        return _letter(unknown) in self.declared
 
     def _refuse_what_is_undeclared(self) -> None:
         for symbol in (
@@ -151,7 +159,7 @@ class _Trial:
         ):
             if self.context.may_be_matrix(symbol.name) and not self._is_declared(symbol):
                 raise InputError(
-                    rf"{symbol.name} seems to be a vector or a matrix. Give its shape, as in "
+                    rf"Here {symbol.name} seems to be a vector or a matrix. Give its shape, as in "
                     rf"`given: {symbol.name} \in \mathbb{{R}}^{{n \times d}}`."
                 )
         for node in walk(self.claim):
@@ -159,6 +167,17 @@ class _Trial:
                 by = [head_of(v) for v, _ in node.variable_count]
                 if not any(mentions(node.expr, *unknowns(v)) for v in by) and unknowns(node.expr):
                     raise InputError(f"How {latex(node.expr)} varies is not known. Define it.")
+
+    def hidden_dependence(self) -> str:
+        """A name that an equation ties to the variable of a sum, an integral or a derivative."""
+        for node in walk(self.claim):
+            if isinstance(node, sp.Derivative | ExprWithLimits):
+                calls = {call.func for call in walk(node.args[0]) if isinstance(call, AppliedUndef)}
+                for name in map(_letter, (*unknowns(node.args[0]), *calls)):
+                    moving = {_letter(head) for head in unknowns(*node.variables)}
+                    if name not in moving and (hidden := moving & self.context.hidden_in(name)):
+                        return f"the text makes {name} depend on {min(hidden)}"
+        return ""
 
     def check(self, *extra: Basic) -> Verdict:
         chance = [Random(*self.doubtful)] if self.doubtful else []
@@ -198,7 +217,7 @@ class _Trial:
         if not self.doubtful:
             return _EARLIER
         names = ", ".join(map(latex, self.doubtful))
-        return rf"{names} may be random or not. Give `X random`, or `a \in \mathbb{{R}}`, for each"
+        return rf"{names} may be random or not. Say `random`, or `\in \mathbb{{R}}`, of each"
 
     def _usual_conditions(self, verdict: Verdict) -> Iterator[list[Basic]]:
         """What the step asks for; then that all is positive; then that each bar is a mean."""
@@ -234,9 +253,9 @@ class _Trial:
             return stated and step.sign != r"\ne" and (not step.opens or self._balanced())
         if self._balanced():
             return True
-        names = {unknown.name.partition("_")[0] for unknown in self.unknowns}
+        names = {_letter(unknown) for unknown in self.unknowns}
         works_out = not step.opens or isinstance(self.claim.lhs, sp.Derivative | sp.Integral)
-        free = stated or not names & self.context.tied
+        free = (stated or not names & self.context.tied) and not self.claim.has(AppliedUndef)
         return (
             works_out
             and free
@@ -247,6 +266,10 @@ class _Trial:
     def _balanced(self) -> bool:
         """Whether both sides speak of the same things."""
         return _parts(self.claim.args[0]) == _parts(self.claim.args[1])
+
+
+def _letter(unknown: Basic) -> str:
+    return unknown.name.partition("_")[0]
 
 
 def _all_positive(*roots: Basic) -> list[Basic]:

@@ -28,7 +28,7 @@ _MARKDOWN_HIDDEN = re.compile(
     r"|(?P<comment><!--.*?(?:-->|\Z))|^[ \t]*>[ >]*",
     re.DOTALL | re.MULTILINE,
 )
-GIVEN = re.compile(r"(?is)(?:%+|<!--)\s*given\s*[:：](.*?)(?:-->)?")
+_GIVEN = re.compile(r"(?is)(?:%+|<!--)\s*given\s*[:：](.*?)(?:-->)?")
 _IN_PARAGRAPH = r"(?:(?!\n\s*\n).)"
 _MATH = re.compile(
     rf"\\\\|\\\$|\$\$(?P<dollars>.*?)\$\$|\\\[(?P<brackets>{_IN_PARAGRAPH}{{0,20000}}?)\\\]"
@@ -37,7 +37,7 @@ _MATH = re.compile(
     re.DOTALL,
 )
 _DISPLAY_END = re.compile(r"\$\$(?=\s)|\\\]|\\end\{")
-_COMMENT = re.compile(r"(?<!\\)%[^\n]*")
+COMMENT = re.compile(r"(?<!\\)%+([^\n]*)")
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,9 @@ class Passage:
     text: str
     # The line of the file on which each of its own lines stands.
     lines: Sequence[int]
-    # The words that lead up to it.
+    # The words that lead up to it, and those that follow.
     lead: str = ""
+    trail: str = ""
 
 
 def read_file(path: Path) -> Iterator[Passage | Macro]:
@@ -95,12 +96,12 @@ def passages(text: str, lines: Sequence[int], is_tex: bool = False) -> Iterator[
     def passage(kind: Literal["display", "inline", "given"], body: str, at: int) -> Passage:
         first = bisect_right(starts, at) - 1
         own = lines[first : first + body.count("\n") + 1]
-        return Passage(
-            kind, body, own, _DISPLAY_END.split(text[max(0, at - 200) : at].rstrip("$"))[-1]
-        )
+        lead = _DISPLAY_END.split(text[max(0, at - 200) : at].rstrip("$"))[-1]
+        trail = re.sub(r"^(?:\$|\\\))", "", text[at + len(body) : at + len(body) + 120])
+        return Passage(kind, body, own, lead, " ".join(trail.split("\n\n")[0].split("\n")))
 
     def without_comment(comment: re.Match[str], offset: int = 0) -> str:
-        if given := GIVEN.fullmatch(comment[0].strip()):
+        if given := _GIVEN.fullmatch(comment[0].strip()):
             conditions.append((offset + comment.start(), given[1]))
         return blank(comment[0])
 
@@ -119,7 +120,7 @@ def passages(text: str, lines: Sequence[int], is_tex: bool = False) -> Iterator[
     for math in _MATH.finditer(text):
         if math.lastgroup:
             start = math.start(math.lastgroup)
-            body = _COMMENT.sub(partial(without_comment, offset=start), math[math.lastgroup])
+            body = COMMENT.sub(partial(without_comment, offset=start), math[math.lastgroup])
             inline = math.lastgroup in ("inline", "round")
             found.append(
                 (math.end() - 0.5, passage("inline" if inline else "display", body, start))

@@ -35,6 +35,8 @@ def check_passages(
     for item in items:
         if isinstance(item, Passage):
             context.survey(f"{item.lead}{item.text}$")
+            if item.kind == "inline":
+                context.survey_inline(item.text, item)
     for item in items:
         if isinstance(item, Macro):
             macros.known[item.name] = item
@@ -56,7 +58,7 @@ def _check(
         return
     context.survey(latex)
     if passage.kind == "inline":
-        context.notice(latex)
+        context.read_inline(latex, passage)
         return
     if len(latex) > MAX_DISPLAY:
         raise InputError(f"The display is past the limit of {MAX_DISPLAY} characters.")

@@ -10,10 +10,10 @@ from ..checking import check_problem
 from ..expressions import InputError
 from ..text import Problem
 from .macros import Macros, definitions
+from .passages import COMMENT
 from .steps import ARROWS, Step, loose_rows, steps_of
 
 _GIVEN = re.compile(r"(?im)^[ \t]*%*[ \t]*given[ \t]*[:：](.*)$")
-_COMMENT = re.compile(r"(?<!\\)%+(.*)")
 _WORDS = re.compile(r"[&\s]*(?:\\q?quad\s*)*\(?\\(?:text|mbox)\s*\{\(?([^{}]*?)\)?\}\)?")
 _METHODS = {
     "=": Chain.equals, r"\le": Chain.at_most, r"\ge": Chain.at_least, "<": Chain.below,
@@ -27,8 +27,8 @@ def written_chain(source: str) -> Chain:
     macros = Macros({macro.name: macro for _, macro in found})
     given = [macros.expand(text) for text in _GIVEN.findall(source)]
     lines = _GIVEN.sub("", source).split("\n")
-    comments = ["".join(_COMMENT.findall(line)).strip() for line in lines]
-    display = macros.expand("\n".join(_COMMENT.sub("", line) for line in lines))
+    comments = ["".join(COMMENT.findall(line)).strip() for line in lines]
+    display = macros.expand("\n".join(COMMENT.sub("", line) for line in lines))
     steps = [step for step in steps_of(display) if not step.solves]
     if not steps or loose_rows(display):
         raise InputError("A row makes no step. Write lines such as `a &= b \\\\` and `&= c`.")

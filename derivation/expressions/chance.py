@@ -1,7 +1,7 @@
 """Expectations, and the conditions that say what is random."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import sympy as sp
@@ -13,10 +13,11 @@ from .errors import InputError, OutOfScope
 from .nodes import MatrixSample, as_matrix
 from .shapes import Entrywise, is_matrix
 from .statements import Statement
-from .walking import Shorthand, children, mentions, raw, walk
+from .walking import Shorthand, children, mentions, raw, subscripts, unknowns, walk
 
 # Each distribution, and how many parameters it takes. The normal's second is its variance.
 LAWS = {"Normal": 2, "Bernoulli": 1, "Poisson": 1, "Exp": 1}
+_VARIABLES = sp.Symbol | sp.IndexedBase | sp.MatrixSymbol
 
 
 class Expectation(Entrywise):
@@ -68,8 +69,7 @@ class Declaration(Statement):
 
     def __new__(cls, *args: object) -> "Declaration":
         made = Basic.__new__(cls, *map(S, args))
-        kinds = sp.Symbol | sp.IndexedBase | sp.MatrixSymbol
-        if not args or not all(isinstance(head, kinds) for head in made.heads):
+        if not args or not all(isinstance(head, _VARIABLES) for head in made.heads):
             raise InputError(f"{cls.__name__} takes symbols, arrays or matrices, and not {args}.")
         return made
 
@@ -159,7 +159,7 @@ class Chance:
     laws: Mapping[Basic, Distributed] = field(default_factory=dict, hash=False)
 
     @staticmethod
-    def of(given: Iterable[Basic]) -> "Chance":
+    def of(given: Sequence[Basic]) -> "Chance":
         said = [condition for condition in given if isinstance(condition, Declaration)]
         laws: dict[Basic, Distributed] = {}
         for law in (condition for condition in said if isinstance(condition, Distributed)):
@@ -169,7 +169,24 @@ class Chance:
         if any(mentions(part, *random) for law in laws.values() for part in law.parameters):
             raise OutOfScope("a distribution's parameters may not be random")
         groups = tuple(condition.heads for condition in said if isinstance(condition, Independent))
-        return Chance(random, groups, laws)
+        chance = Chance(random, groups, laws)
+        equations = [condition for condition in given if isinstance(condition, sp.Eq)]
+        while tied := set(filter(None, map(chance._made_random, equations))):
+            chance = replace(chance, random=chance.random | tied)
+        return chance
+
+    def _made_random(self, equation: sp.Eq) -> Basic | None:
+        """The Y of Y = μ + ε. Were it a constant, ε would be one too."""
+        head = head_of(equation.lhs)
+        if isinstance(equation.lhs, Shorthand) or not isinstance(head, _VARIABLES):
+            return None
+        if head not in self.random:
+            return head if self.varies(equation.rhs) else None
+        others = set(unknowns(equation.rhs)) - subscripts(equation.rhs)
+        if len(others) > 1 and not any(node in self.random for node in walk(equation.rhs)):
+            names = ", ".join(sorted(map(str, others)))
+            raise InputError(f"{head} equals constants. Say which of {names} is random.")
+        return None
 
     def varies(self, *roots: Basic) -> bool:
         """Whether something random stands outside every expectation."""

@@ -96,6 +96,8 @@ def identifier(node: Basic) -> Identifier | None:
             return _with_subscripts(of_symbol(node.args[0].name), node.args[1:])
         case MatrixElement() if isinstance(node.parent, sp.MatrixSymbol):
             return _with_subscripts(of_symbol(node.parent.name), counted_from_one(node))
+        case AppliedUndef() if "#" in node.name:  # such as p(# | #)
+            return spelling(node.name), node.args
         case AppliedUndef():
             return _called(of_symbol(node.name), node.args)
         case Parametrised():

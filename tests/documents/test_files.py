@@ -52,6 +52,21 @@ $$\newcommand{\sq}[1]{\left(#1\right)^2} \sq{a+1} = \sq a + 2a + 1$$ | proved
 $$\def\x{\x\x} \x = 1$$ | not checked
 `$$1 = 2$$` <!-- $$1 = 2$$ --> It costs $5 = $6. $$1 = 1$$ | proved
 $$\sin^2 z + \cos^2 z = 1$$ | undecided
+Let $u = t^2$. $$\frac{d}{dt}(tu) = u$$ $$\frac{d}{dt}(tu) = 3u$$ | not checked, proved
+$$\frac{d}{dt}(tv) = v$$ where $v = \sin t$. | not checked
+$$r = \weird{y_i}$$ $$\sum_{i=1}^n r = nr$$ | definition, not checked
+$$r = 2s$$ $$s = y_i$$ $$\sum_{i=1}^n r = nr$$ | definition, definition, not checked
+As $y = wx + \epsilon$: $$\frac{d}{dw}(y - wx)^2 = -2x(y - wx)$$ | proved
+As $y = wx + \epsilon$: $$\frac{d}{dw}(y - wx)^2 = 2x(y - wx)$$ | refuted
+$$f(x) = x^2$$ Now let $f(x) = x^3$. $$f'(x) = 2x$$ $$f'(x) = 3x^2$$ | definition, refuted, proved
+$$f(x) = x^2$$ For $f(x) = x^3$, $$f'(x) = 2x$$ | definition, undecided
+Let $A$ and $B$ be $n \times n$ matrices. $$AB = BA$$ | not checked
+设 $A$、$B$ 均为 $n$ 阶矩阵。$$AB = BA$$ | not checked
+Let $S \in \mathbb{R}^{n \times n}$ be symmetric. $$S^2 = S^\top S$$ | proved if
+For $y \in \{0, 1\}$: $$y^2 + y = 2y$$ $$y^2 + y = 3y$$ | proved if, refuted
+At $a = 0$ it is 1. $$(a + 1)^2 = a^2 + 1$$ | refuted
+$$\sqrt{2\pi} = 2.507$$ $$\sqrt{2\pi} = 2.607$$ | not checked, refuted
+$$z = wx$$ $$L = z^2$$ $$\frac{\partial L}{\partial z} = 2z$$ | definition, definition, proved
 """),
 )
 def test_what_is_said_of_each_step(text, expected):

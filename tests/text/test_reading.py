@@ -32,6 +32,22 @@ x' A y = y^{{\mathsf{{T}}}} A^\intercal x | {VECTORS}
 (α + β)² = α² + 2αβ + β² | -
 \mathrm{{E}}\left[ X + 1 \right] = \mathrm{{E}}[X] + 1 | X random
 \Gamma'(a) = \Gamma(a) \psi(a) | a > 0
+f^2(y) = 4y^2 | f(x) := 2x
+\sigma^2(x) = \sigma(x) - \sigma'(x) | \sigma(x) := \frac{{1}}{{1 + e^{{-x}}}}
+log(ab) + sqrt(4) = ln a + log b + 2 | a > 0; b > 0
+\mathrm{{ReLU}}(x) - ReLU(-x) = x | -
+\|\mathbf{{x}}\|^2 = \sum_{{j=1}}^n x_j^2 | \mathbf{{x}} \in \mathbb{{R}}^n
+\mathrm{{tr}}(\mathbf{{A}}) = \sum_{{i=1}}^n a_{{ii}} | {VECTORS}
+\nabla_x (y - Ax)^\top (y - Ax) = -2A^\top (y - Ax) | {VECTORS}
+\frac{{\partial L}}{{\partial z}} = 2(z - y) | z := wx + b; L := (z - y)^2
+\frac{{d}}{{dx}} (c + x) = 1 + \frac{{d}}{{dx}} c | -
+\frac{{d}}{{dt}} \lambda(t - \mu)^2 = 2\lambda(t - \mu) | -
+EX^2 = D(X) + (EX)^2 | X random
+E[XY] = EX \cdot EY | X \perp Y
+\mathrm{{Var}}(Y) = \mathrm{{Var}}(\epsilon) | \epsilon random; Y = \mu + \epsilon
+E[(X + Y)^2] - E(X + Y)^2 = \mathrm{{Var}}(X + Y) | X, Y random
+{{n \choose 2}} = {{n(n - 1) \over 2}} | n \in \mathbb{{N}}
+\int_{{\mathbb{{R}}}} e^{{-x^2}} dx = \sqrt{{\pi}} | -
 """
 
 
@@ -62,6 +78,58 @@ a + b | no claim
 def test_it_does_not_guess(step, cause):
     with pytest.raises(InputError, match=cause):
         check_latex(step)
+
+
+@pytest.mark.parametrize(
+    ("step", "given", "cause"),
+    table(r"""
+\frac{dy}{dx} = 5\frac{dy}{du} | - | how y varies with x
+\frac{\partial}{\partial\theta} h_\theta(x) = 0 | - | varies with
+\frac{\partial}{\partial\theta} \log p_\theta = 0 | p_\theta > 0 | varies with
+\nabla_\theta (\theta_0 + \theta_1 x) = 0 | - | varies with
+\frac{d}{dx} y^2 = 2yy' | - | could be a derivative
+\int_0^1 p(x) dx = p/2 | - | looks like a function
+\frac{d^2}{dx^2} \sigma(wx + b) = 0 | - | two ways
+f^{-1}(x) = \frac12 | f(x) := 2x | inverse function
+f(3) = 9 | f(x) = x^2 | write :=
+p(x, y) = xy | p(x \mid y) := xy | another bar
+E(X - \mu)^2 = 0 | X \sim N(\mu, 1) | two ways
+EXY = Y \cdot EX | X, Y random | in brackets
+E[XY] = E[X] E[Y] | X random | Y may be random
+\mathrm{Var}(\bar X) = 0 | X_i \sim N(0, 1) | may be random
+\mathrm{Var}(y) = 0 | e random; e = y - \mu | which of
+\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A} | - | its shape
+AB = BA | A \in \mathbb{R}^{n \times n} | B stands beside a matrix
+x \times y = y \times x | x, y \in \mathbb{R}^3 | dot product
+2^10 = 1024 | - | braces
+1e-3 = 0.001 | - | power of ten
+a^{[l]} a^{[1]} = a^{[l+1]} | - | label or a power
+C_n^2 = \frac{n(n-1)}{2} | - | binom
+"""),
+)
+def test_notation_that_a_reader_takes_otherwise_is_refused(step, given, cause):
+    with pytest.raises(InputError, match=cause):
+        check_latex(step, conditions(given))
+
+
+@pytest.mark.parametrize(
+    "step",
+    r"""
+    p(x \mid y) = p(x, y)
+    p(x \mid y, z) = p(x, y \mid z)
+    P(A \mid B) P(B) = P(B \mid A) P(A)
+    \frac{\partial^2}{\partial\theta^2} \ell(\theta) = 0
+    \frac{d}{dt} x(t)^2 = 2x(t)
+    \sigma(-x) = 1 - \sigma(x)
+    \sqrt[3]{-8} = -2
+    """.strip().splitlines(),
+)
+def test_what_turns_on_knowledge_that_the_checker_lacks_is_undecided(step):
+    assert check_latex(step).status == "undecided"
+
+
+def test_a_bar_is_shown_as_it_was_typed():
+    assert check_latex(r"2p(x | y) = p(x | y) + p(x | y)").reading.startswith(r"2 p(x \mid y)")
 
 
 def test_a_verdict_speaks_the_authors_notation():

@@ -3,11 +3,11 @@
 from .back import read_back
 from .conditions import Condition, parse_conditions
 from .names import Choices
-from .parser import FUNCTION_WORDS, parse
+from .parser import parse
 from .problems import Problem, Reading
 from .scope import full_name
 from .syntax import Syntax
-from .tokens import Token, Unreadable, tokens
+from .tokens import FUNCTION_WORDS, Token, Unreadable, tokens
 
 __all__ = [
     "FUNCTION_WORDS",

@@ -21,10 +21,11 @@ from ...expressions import (
 )
 from ..identifiers import identifier
 from ..latex import latex
-from .parser import FUNCTION_WORDS, parse
+from .parser import parse
 from .reader import Reader
 from .scope import Scope, full_name
 from .syntax import Syntax
+from .tokens import FUNCTION_WORDS
 
 
 def _key(name: Syntax, arguments: Sequence[Syntax]) -> Hashable:
@@ -47,6 +48,9 @@ class _KnowingReader(Reader):
         if tree.kind == "name" and tree.sample and (found := self.known(tree)) is not None:
             return found
         return self.squares[tree] if tree in self.squares else super().value(tree, like)
+
+    def require_known_dependence(self, *_: object) -> None:
+        """The chain has declared what each name is."""
 
     def times(self, left: Expr, right: Expr, sign: str) -> Expr:
         """θᵀx⁽ⁱ⁾ of two arrays is their dot product."""
@@ -72,6 +76,7 @@ def read_back(source: str, printed: Iterable[Basic]) -> Basic:
         if identifier(node) or _is_foreign(node):
             _introduce(node, reader)
     tree = parse(source)
+    reader.scope.has_powers_inside = True
     reader.scope.integrated += [node.parts[1] for node in tree.nodes() if node.kind == "integral"]
     return (reader.statement if tree.kind in ("relation", "logic", "and", "or") else reader.value)(
         tree

@@ -82,6 +82,8 @@ def parse_conditions(source: str) -> tuple[Condition, ...]:
     while (match := _WORDS.fullmatch(text)) and match[1]:
         text = re.sub(r"(\s+and|\\text\{\s*and\s*\})\s*$", "", match[1]).strip().strip("$")
         words.append(re.sub(r"[\s.-]", "", match[2].lower()))
+    if len(sides := re.split(r"\\perp(?:(?:\\!|\s)*\\perp)?(?![a-z])|⊥", text)) == 2:
+        text, words = ",".join(sides), ["perpendicular"]
     if iid := _IID.search(text):
         text = text.replace(iid[0], r"\sim ")
         words += ["iid"] if re.search(r"i\.?i\.?d|ind", iid[0]) else []
@@ -127,9 +129,10 @@ def declare(conditions: Sequence[Condition], claims: Sequence[Syntax], scope: Sc
         subject = condition.subjects[0]
         if condition.kind == r"\in":
             _declare_member(condition, scope, free, claims)
-        elif condition.kind in ("random", r"\sim", "independent", "iid"):
+        elif condition.kind in ("random", r"\sim", "independent", "iid", "perpendicular"):
             for name in (name for name in condition.subjects if name.kind == "name"):
                 scope.assumptions.setdefault(scope.key(name), {})
+                scope.random.add(name.text)
         elif subject.kind == "relation":
             # A letter such as e or π is a variable once a condition bounds it: 0 < π < 1.
             bounded = subject.parts[1 if len(subject.parts) > 2 else 0]
@@ -161,7 +164,7 @@ def _define(condition: Condition, scope: Scope) -> None:
         own_letters and letters <= body.free_names() and letters <= scope.whole | scope.sizes
     )
     key = f"{name.text}_#" if general else full_name(name)
-    definition = Definition(name, rest[0].parts if rest else (), body)
+    definition = Definition(name, rest[0] if rest else None, body)
     if scope.definitions.setdefault(key, definition) != definition:
         condition.fail(f"{name.text} is defined twice.")
 
@@ -262,7 +265,9 @@ def _statements(condition: Condition, reader: Reader) -> Iterator[Basic]:
     elif kind == "random":
         if plain := [subject for subject in subjects if not isinstance(subject, Named)]:
             yield Random(*plain)
-    elif kind in ("independent", "iid"):
+    elif kind == "perpendicular" and any(map(is_matrix, subjects)):
+        raise Unreadable(r"for columns, write x^\top y = 0, or say `independent`.")
+    elif kind in ("independent", "iid", "perpendicular"):
         if kind == "iid" and r"\sim" not in condition.source:
             raise Unreadable("say `independent`, and state the moments that they share.")
         yield Independent(*subjects)

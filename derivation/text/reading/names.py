@@ -36,8 +36,13 @@ class Choices:
     second: frozenset[Hashable] = frozenset()
     met: dict[Hashable, str] = field(default_factory=dict)
 
-    def other(self, place: Hashable, cure: str) -> bool:
+    # Those at which the second way is as likely, so that it must get the same verdict.
+    likely: set[Hashable] = field(default_factory=set)
+
+    def other(self, place: Hashable, cure: str, likely: bool = False) -> bool:
         self.met[place] = cure
+        if likely:
+            self.likely.add(place)
         return place in self.second
 
 
@@ -68,6 +73,8 @@ class Names:
             return known
         if (constant := self.constant(tree, like)) is not None:
             return constant
+        if self.is_binomial(tree):
+            self.fail(tree, r"this could be a binomial. Write \binom{n}{k}, or (C_n)^k.")
         sample = [tree.sample] if tree.sample and text in scope.sampled else []
         if not sample and not scope.is_entry(tree):
             return self.whole(whole, tree)
@@ -84,6 +91,12 @@ class Names:
         kind = Samples if sample else sp.IndexedBase
         return kind(stem, **scope.traits(f"{stem}_#"))[tuple(places)]
 
+    def is_binomial(self, tree: Syntax) -> bool:
+        """As Chinese and Russian books write it."""
+        has_both = tree.lower and tree.upper and tree.upper.kind in ("name", "number", "sum")
+        is_new = tree.text == "C" and not self.scope.shapes and not self.scope.known
+        return bool(has_both and is_new and not self.scope.is_declared(self.scope.key(tree)))
+
     def known(self, tree: Syntax, arguments: Sequence[Syntax] = ()) -> Expr | None:
         return None
 
@@ -92,6 +105,8 @@ class Names:
             return self.defined(key, definition, None, tree)
         if key in self.scope.shapes:
             return self.matrix(key, key)
+        if key.startswith(r"\boldsymbol") and not self.scope.is_declared(key):
+            self.fail(tree, rf"a bold letter needs its shape, as in {key} \in \mathbb{{R}}^n.")
         return sp.Symbol(key, **self.scope.traits(key))
 
     def matrix(self, name: str, key: str) -> Expr:
@@ -173,8 +188,8 @@ class Names:
             formal = [*above, *below, *formal]
             template = name.text + ("^{(#)}" if above else "")
             template += f"_{{{','.join('#' for _ in below)}}}" if below else ""
-        if definition.arguments:
-            template += f"({', '.join('#' for _ in definition.arguments)})"
+        if definition.bracket:
+            template += definition.bracket.template
         inner = replace(self, local={}, opened=(*self.opened, key), source="")
         own = [inner.value(part) for part in formal]
         if values is not None and len(values) != len(own):

@@ -8,15 +8,10 @@ from typing import NoReturn
 
 from ...expressions import ACCENTS, LETTERS, PastLimit
 from .syntax import Syntax
-from .tokens import Token, Unreadable, tokens
+from .tokens import FUNCTION_WORDS, Token, Unreadable, tokens
 
 MAX_NESTING = 40
 RELATION_SIGNS = r"= < > \le \ge \ne := \in \ni \sim \succ \succeq".split()
-FUNCTION_WORDS = set(
-    """log ln exp det tr trace Tr diag rank sin cos tan sinh cosh tanh coth sech csch arctan atan
-    asinh acosh atanh arsinh artanh erf erfc sgn sign max min Var var Cov cov Heaviside
-    logit""".split()
-)
 _CLOSERS = {
     "(": (")", "]"),
     "[": ("]", ")"),
@@ -30,7 +25,9 @@ _CLOSERS = {
     r"\lfloor": (r"\rfloor",),
     r"\lceil": (r"\rceil",),
 }
+_INFIX = {r"\choose": "binom", r"\over": "frac"}
 _ENDS = {
+    *_INFIX,
     *(closer for opener, closers in _CLOSERS.items() for closer in closers if closer != opener),
     *RELATION_SIGNS,
     *r"} + - \pm , ; & \\ \iff \implies \impliedby \land \lor #and #or .)".split(),
@@ -127,7 +124,9 @@ class _Parser:
         while not self.ends_product():
             if sign := self.accept(r"\cdot", r"\times", "*", "/", r"\circ"):
                 text = sign if sign in ("/", r"\circ") else r"\cdot"
-                items += [Syntax("operator", text=text, place=self.place), self.signed(self.factor)]
+                joints = (sign,) if sign in (r"\times", "*") else ()
+                operator = Syntax("operator", text=text, place=self.place, joints=joints)
+                items += [operator, self.signed(self.factor)]
             else:
                 items.append(self.factor())
         return Syntax("product", tuple(items), place=place) if len(items) > 1 else items[0]
@@ -187,6 +186,10 @@ class _Parser:
         if (mark := marks.get(self.peek(braced))) is not None:
             self.position += 1 + 2 * braced
             return Syntax("mark", text=mark, place=self.place)
+        if re.match(r"\d\d", self.source[self.place :]):
+            self.fail("LaTeX would take only the first digit. Put the script in braces.")
+        if self.peek() == "{" and self.peek(1) == "[" and self.peek(3) + self.peek(4) == "]}":
+            self.fail("this could be a label or a power. Write a label as ^{(l)}.")
         return self.argument()
 
     def argument(self) -> Syntax:
@@ -206,6 +209,8 @@ class _Parser:
     def enclosed(self, bar: str, closers: Sequence[str]) -> Syntax:
         outer, self.bar, self.integrals = (self.bar, self.integrals), bar, 0
         tree = self.statement() if bar else self.listed()
+        if closers == ("}",) and (infix := self.accept(*_INFIX)):
+            tree = Syntax(_INFIX[infix], (tree, self.sum()), place=tree.place)
         self.take(*closers)
         self.bar, self.integrals = outer
         return tree
@@ -219,6 +224,8 @@ class _Parser:
     def atom_from(self, text: str) -> Syntax:
         word = text[1:] if text[0] in "\\#" else ""
         if re.fullmatch(r"[0-9.]*[0-9]", text):
+            if re.match(r"[\d.]+[eE][-+]?\d", self.source[self.tokens[self.position - 1].place :]):
+                self.fail(r"write a power of ten as 2 \cdot 10^{-3}, or put spaces around e.")
             while "." not in text and re.fullmatch(r"[0-9]+(\.[0-9]+)?", self.peek()):
                 text += self.take()
             return Syntax("number", text=text)
@@ -289,7 +296,8 @@ class _Parser:
         parts = inner.parts if inner.kind == "list" else (inner,)
         text = opening[1:] if opening in ("(|", r"(\|", "(.") else opening
         conditional = inner.kind == "list" and "|" in inner.text
-        return Syntax("conditional" if conditional else "bracket", parts, text)
+        joints = tuple(inner.text.split()) if inner.kind == "list" else ()
+        return Syntax("conditional" if conditional else "bracket", parts, text, joints=joints)
 
     def integral(self) -> Syntax:
         sign = self.scripted(Syntax("integral"))

@@ -2,13 +2,15 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 from sympy import Basic
 
 from ...expressions import InputError, OutOfScope, PastLimit, evaluating, refuse_past_limits
 from .conditions import Condition, declare, parse_conditions, statements
+from .fonts import unified
 from .names import Choices
 from .parser import parse
 from .reader import Reader
@@ -27,6 +29,8 @@ class Reading:
     given: tuple[Basic, ...]
     # The cure for each place at which this reading departs from the usual one.
     departures: tuple[str, ...] = ()
+    # Whether an author is as likely to have meant it.
+    is_likely: bool = False
 
 
 class Problem:
@@ -43,11 +47,24 @@ class Problem:
             for condition in ([item] if isinstance(item, Condition) else parse_conditions(item))
         ]
         self.scope, self.doubts = Scope(), dict[Hashable, str]()
+        self.likely: set[Hashable] = set()
+        declare(self.conditions, self.trees, self.scope)
+        if self.scope.shapes:
+            self._unify_fonts()
+
+    def _unify_fonts(self) -> None:
+        same = partial(unified, scope=self.scope)
+        self.trees = list(map(same, self.trees))
+        self.conditions = [
+            replace(c, subjects=tuple(map(same, c.subjects)), detail=c.detail and same(c.detail))
+            for c in self.conditions
+        ]
+        self.scope = Scope()
         declare(self.conditions, self.trees, self.scope)
 
     @evaluating
     def read(self, *departures: Hashable) -> Reading:
-        choices = Choices(frozenset(departures), self.doubts)
+        choices = Choices(frozenset(departures), self.doubts, self.likely)
         readers = [Reader(self.scope, source, choices) for source in self.sources]
         try:
             formulas = tuple(
@@ -68,7 +85,8 @@ class Problem:
             ) from None
         for part in (*formulas, *given):
             refuse_past_limits(part)
-        return Reading(formulas, given, tuple(self.doubts.get(place, "") for place in departures))
+        cures = tuple(self.doubts.get(place, "") for place in departures)
+        return Reading(formulas, given, cures, self.likely.issuperset(departures))
 
     def other_readings(self) -> Iterator[Reading]:
         """After `read`: the less usual ways. The layout of a gradient is not among them."""

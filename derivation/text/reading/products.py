@@ -4,35 +4,36 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import sympy as sp
-from sympy import Expr
+from sympy import Basic, Expr
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ...expressions import (
     At,
     E,
+    InputError,
     MatrixValued,
+    Named,
     Shape,
     argmax,
     argmin,
     as_matrix,
     divide,
     is_matrix,
+    mentions,
     multiply,
     raw,
+    rebuilt,
     shape,
     unknowns,
 )
-from .calls import apply_function, special_call
-from .names import Names
+from .calls import Calls, is_call_bracket
+from .functions import apply_function
 from .scope import EXPECTATIONS, full_name
 from .syntax import Syntax
 
 _OPERATORS = ("function", "big", "nabla", "optimum")
+_CONSTANTS = ("a", "b", "c", "k")
 Items = list[Syntax]
-
-
-def _is_call_bracket(tree: Syntax, openings: Sequence[str] = ("(", "[", r"\{")) -> bool:
-    return tree.kind in ("bracket", "conditional") and tree.text in openings
 
 
 def _differential(tree: Syntax) -> tuple[Syntax | None, Items] | None:
@@ -43,15 +44,16 @@ def _differential(tree: Syntax) -> tuple[Syntax | None, Items] | None:
     return None
 
 
+def _are_columns(*sides: Expr) -> bool:
+    return all(is_matrix(side) and side.cols == 1 for side in sides)
+
+
 def as_product(items: Sequence[Syntax]) -> Syntax:
     return items[0] if len(items) == 1 else Syntax("product", tuple(items), place=items[0].place)
 
 
 @dataclass
-class Products(Names):
-    def superscript(self, base: Expr, tree: Syntax) -> Expr:
-        raise NotImplementedError
-
+class Products(Calls):
     def product(self, items: Items, like: Shape | None) -> Expr:
         """Each factor takes what it needs from the front of `items`."""
         result: Expr | None = None
@@ -60,7 +62,8 @@ class Products(Names):
             if items[0].kind == "operator":
                 if result is None or len(items) == 1:
                     self.fail(items[0], "a factor is missing.")
-                sign = items.pop(0).text
+                operator = items.pop(0)
+                sign = operator.text
             start = items[0]
             if (
                 start.is_plain_name
@@ -82,6 +85,8 @@ class Products(Names):
                 result = raw(sp.HadamardProduct, result, factor)
                 if not all(map(is_matrix, result.args)):
                     self.fail(start, "the entrywise product needs two matrices.")
+            elif sign and operator.joints and _are_columns(result, factor):
+                self.fail(operator, r"write the dot product of two columns as x^\top y.")
             else:
                 result = divide(result, factor) if sign == "/" else self.times(result, factor, sign)
             sign = ""
@@ -89,8 +94,14 @@ class Products(Names):
         return result
 
     def times(self, left: Expr, right: Expr, sign: str) -> Expr:
-        columns = all(is_matrix(side) and side.cols == 1 for side in (left, right))
-        return multiply(raw(sp.Transpose, left) if columns and sign else left, right)
+        for one, other in (left, right), (right, left):
+            if one.is_Symbol and is_matrix(other) and self.scope.is_bare_capital(one.name):
+                raise InputError(
+                    rf"{one.name} stands beside a matrix. Give its shape, or {one.name} \in "
+                    r"\mathbb{R}."
+                )
+        is_dot = sign and _are_columns(left, right)
+        return multiply(raw(sp.Transpose, left) if is_dot else left, right)
 
     def run(self, items: Items, stops: Sequence[str]) -> int:
         """How many factors stand side by side at the front."""
@@ -109,79 +120,38 @@ class Products(Names):
             return (argmax if tree.text == "max" else argmin)(self.rest(tree, items), *parameters)
         if (by := self.derivative_variables(tree)) is not None:
             return self.derivative(tree, by, items)
-        may_call = tree.kind in ("name", "prime") and items and _is_call_bracket(items[0])
+        may_call = tree.kind in ("name", "prime") and items and is_call_bracket(items[0])
         if may_call and (called := self.call(tree, items[0])) is not None:
-            return self.superscript(called, items.pop(0))
-        if tree.kind == "name" and tree.text == r"\mathbb{E}":
-            self.fail(tree, r"put what the expectation covers in brackets: \mathbb{E}[X].")
+            items.pop(0)
+            return called
+        if self.is_expectation(tree) and (tree.text == r"\mathbb{E}" or self.is_random(items)):
+            return self.bare_expectation(tree, items)
         return self.value(tree, like)
+
+    def is_random(self, items: Items) -> bool:
+        return bool(items) and items[0].text in self.scope.random
+
+    def bare_expectation(self, tree: Syntax, items: Items) -> Expr:
+        """EX² is the mean of X². In EXY, it is not clear where the mean ends."""
+        following = items[1] if items[1:] else None
+        ends = following is None or following.text in (*EXPECTATIONS, "/")
+        if following and following.kind == "operator" and items[2:]:
+            ends = ends or items[2].text in EXPECTATIONS
+        if tree.lower or tree.upper or not (self.is_random(items) and ends):
+            self.fail(tree, r"put what the expectation covers in brackets: \mathbb{E}[X].")
+        return E(self.value(items.pop(0)))
 
     def rest(self, tree: Syntax, items: Items) -> Expr:
         if not items:
             self.fail(tree, "nothing follows for it to act on.")
         return self.product(_taken(items, len(items)), None)
 
-    def call(self, tree: Syntax, bracket: Syntax) -> Expr | None:
-        """The call that a name and a bracket make, or None if they are a product."""
-        if (known := self.known(tree, bracket.parts)) is not None:
-            return known
-        scope, order = self.scope, 0
-        while tree.kind == "prime":
-            tree, order = tree.parts[0], order + 1
-        if tree.kind != "name":
-            return None
-        key = full_name(tree)
-        free = not scope.is_declared(key) and key not in scope.standing
-        if tree.text in EXPECTATIONS and (free or tree.text != "E"):
-            if tree.lower or tree.upper or bracket.kind == "conditional" or bracket.parts[1:]:
-                self.fail(tree, "only a plain expectation can be read, with no condition.")
-            return E(self.value(bracket.parts[0]))
-        definition = scope.definitions.get(scope.key(tree))
-        if bracket.text != "(" and not (definition and definition.arguments):
-            return None
-        if definition and definition.arguments and not tree.upper:
-            places = self.indices(tree) if scope.key(tree).endswith("_#") else []
-
-            def build(*values: Expr) -> Expr:
-                return self.defined(scope.key(tree), definition, [*places, *values], tree)
-        elif free and (special := special_call(tree, len(bracket.parts))):
-            build = special
-        elif (
-            len(bracket.parts) > 1
-            or bracket.parts[0].kind == "relation"
-            or (
-                scope.may_be_function(tree)
-                and (
-                    order
-                    or scope.is_function(tree)
-                    or self.choices.other(
-                        ("call", key),
-                        rf"For a product write {key} \cdot (…); for a function, define it.",
-                    )
-                )
-            )
-        ):
-            if scope.is_entry(tree) or tree.upper:
-                self.fail(tree, "a function with an index or a power must be defined first.")
-            build = sp.Function(key, real=True)
-        else:
-            return None
-        arguments = [self.value(part) for part in bracket.parts]
-        if not order:
-            return build(*arguments)
-        if len(arguments) > 1:
-            self.fail(tree, "a prime needs a function of one variable.")
-        if isinstance(arguments[0], sp.Symbol):
-            return sp.Derivative(build(*arguments), (arguments[0], order))
-        x = sp.Dummy("x", real=True)
-        return At(sp.Derivative(build(x), (x, order)), x, arguments[0])
-
     def function(self, tree: Syntax, items: Items) -> Expr:
         if not items or items[0].kind == "operator":
             self.fail(tree, f"{tree.text} needs its argument.")
         base = [self.value(tree.lower)] if tree.lower else []
         first = items[0]
-        if _is_call_bracket(first):
+        if is_call_bracket(first):
             if first.kind == "conditional" or first.lower:
                 self.fail(first, "a conditional form cannot be read.")
             items.pop(0)
@@ -243,7 +213,7 @@ class Products(Names):
         ends = (k for k in later if items[k].kind in ("operator", "big"))
         if (end := next(ends, len(items))) >= len(items) - 1:
             return len(items)
-        if (end == 1 and _is_call_bracket(items[0])) or "big" in (
+        if (end == 1 and is_call_bracket(items[0])) or "big" in (
             items[end].kind,
             items[end + 1].kind,
         ):
@@ -278,9 +248,10 @@ class Products(Names):
 
     def derivative(self, tree: Syntax, variables: list[Syntax], items: Items) -> Expr:
         own = (_differential(tree.parts[0]) or (None, []))[1] if tree.parts else []
+        operand = list(own or items)
         if own:
             result = self.product(own, None)
-        elif items and _is_call_bracket(items[0]):
+        elif items and is_call_bracket(items[0]) and not _is_transposed(items[0]):
             later = {name for item in items[1:] for name in item.names()}
             cure = "Put in one bracket all that the derivative covers."
             whole = any(v.names() & later for v in variables) and self.choices.other(
@@ -289,11 +260,38 @@ class Products(Names):
             result = self.rest(tree, items) if whole else self.factor(items)
         else:
             result = self.rest(tree, items)
+        operand = own or operand[: len(operand) - len(items)]
+        self.require_known_dependence(as_product(operand), result, variables, tree)
         for by in variables:
             result = self.differentiated(result, self.value(by), by)
         if is_matrix(result) and self.choices.other("layout", "") and len(variables) == 1:
             result = raw(sp.Transpose, result)
         return self.superscript(result, tree) if tree.kind == "frac" else result
+
+    def require_known_dependence(
+        self, operand: Syntax, value: Expr, variables: list[Syntax], sign: Syntax
+    ) -> None:
+        """Whoever writes dy/dx, or h with θ below it, does not mean a constant."""
+        letters, own = {by.text for by in variables}, set(map(full_name, variables))
+        is_absent = not any(mentions(value, *unknowns(self.value(by))) for by in variables)
+        suspects = [
+            name
+            for name in operand.operands()
+            if name.lower
+            and own & name.lower.names()
+            and (is_absent or full_name(name) in self.scope.functions)
+            and not self.scope.definitions.get(self.scope.key(name))
+        ]
+        if is_absent and sign.kind == "nabla":  # θ₀ is then a part of θ
+            suspects += [name for name in operand.operands() if name.text in letters]
+        is_bare = operand.kind == "name" and not operand.upper and not isinstance(value, Named)
+        if is_bare and unknowns(value) and operand.text not in letters:
+            is_constant = operand.text in _CONSTANTS or self.scope.is_declared(operand.text)
+            is_on_top = sign.kind == "frac" and sign.parts[0].kind == "product"
+            suspects += [operand] if is_on_top or not is_constant else []
+        for name in suspects:
+            what, by = full_name(name), full_name(variables[0])
+            self.fail(name, f"how {what} varies with {by} is not known. Define it with :=.")
 
     def differentiated(self, expr: Expr, by: Expr, tree: Syntax) -> Expr:
         by = by.arg if isinstance(by, sp.Transpose) else by
@@ -302,9 +300,29 @@ class Products(Names):
             if isinstance(expr, sp.Derivative):
                 return as_matrix(raw(sp.Derivative, *expr.args, sp.Tuple(by, 1)))
             return as_matrix(raw(sp.Derivative, expr, sp.Tuple(by, 1)))
+        if isinstance(by, Named) and not by.is_Matrix:
+            t = sp.Dummy("t", real=True)
+            body = _with_variable(expr, by, t)
+            if mentions(body, t) and not mentions(body, *unknowns(by)):
+                return as_matrix(At(raw(sp.Derivative, body, sp.Tuple(t, 1)), t, by))
         if len(inner := unknowns(by)) != 1 or not isinstance(inner[0], sp.Symbol):
             self.fail(tree, "a derivative must be by one variable, or by a function of one.")
         return divide(*(self.differentiated(part, inner[0], tree) for part in (expr, by)))
+
+
+def _with_variable(expr: Basic, name: Named, variable: Expr) -> Expr:
+    """With `variable` for `name`, and so without the other names that hold it."""
+    if expr == name:
+        return variable
+    if not mentions(expr, name):
+        return expr
+    if isinstance(expr, Named):
+        return _with_variable(expr.meaning, name, variable)
+    return rebuilt(expr, [_with_variable(arg, name, variable) for arg in expr.args])
+
+
+def _is_transposed(tree: Syntax) -> bool:
+    return bool(tree.upper and tree.upper.text == "T")
 
 
 def _taken(items: Items, count: int) -> Items:

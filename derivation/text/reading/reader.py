@@ -106,6 +106,9 @@ class Reader(Products):
             base = self.name(tree, like)
             return base if sampled else self.superscript(base, tree)
         if tree.kind == "integral":
+            if tree.lower and full_name(tree.lower) == r"\mathbb{R}" and not tree.lower.upper:
+                end = Syntax("infty")
+                tree = replace(tree, lower=Syntax("negative", (end,)), upper=tree.upper or end)
             if bool(tree.lower) != bool(tree.upper):
                 self.fail(tree, "an integral needs both its ends.")
             ends = filter(None, (tree.lower, tree.upper))

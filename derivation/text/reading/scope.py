@@ -26,11 +26,19 @@ def _may_call(name: Syntax, bracket: Syntax) -> bool:
 
 @dataclass(frozen=True)
 class Definition:
-    """`name` is a name with any subscripts, and `arguments` stand in its brackets."""
+    """`name` is a name with any subscripts, and `bracket` holds its arguments."""
 
     name: Syntax
-    arguments: tuple[Syntax, ...]
+    bracket: Syntax | None
     body: Syntax
+
+    @property
+    def arguments(self) -> tuple[Syntax, ...]:
+        return self.bracket.parts if self.bracket else ()
+
+    @property
+    def bars(self) -> tuple[bool, ...]:
+        return self.bracket.bars if self.bracket else ()
 
 
 @dataclass
@@ -48,6 +56,11 @@ class Scope:
     sizes: set[str] = field(default_factory=set)
     standing: set[str] = field(default_factory=set)
     integrated: list[Syntax] = field(default_factory=list)
+    # Names that stand before a bracket as f does in f(x), and letters that are declared random.
+    functions: set[str] = field(default_factory=set)
+    random: set[str] = field(default_factory=set)
+    # Whether the author writes E[(X − μ)²], so that a power after the bracket is one of the mean.
+    has_powers_inside: bool = False
     # Nodes that exist already, by their print. A chain's names come from here.
     known: dict[str, Basic] = field(default_factory=dict)
 
@@ -62,20 +75,29 @@ class Scope:
             elif node.kind == "integral":
                 self.integrated.append(node.parts[1])
             elif node.kind == "product":
-                pairs = pairwise(node.parts)
-                called |= {id(a.unprimed) for a, b in pairs if _may_call(a, b)}
+                for name, bracket in pairwise(node.parts):
+                    if _may_call(name, bracket):
+                        called.add(id(name.unprimed))
+                        self._note_call(name.unprimed, bracket)
             elif node.kind == "name":
                 self._note_scripts(node, indices)
         # A letter that only ever stands before a bracket may be a function.
-        self.standing |= {
-            full_name(n) for n in nodes if n.kind == "name" and (n.upper or id(n) not in called)
-        }
+        self.standing |= {full_name(n) for n in nodes if n.kind == "name" and id(n) not in called}
         for node in (node for node in nodes if node.kind == "name"):
             if node.lower and self.is_entry(node):
                 self.whole |= node.lower.names()
             if node.sample and node.text in self.sampled:
                 self.whole |= node.sample.names()
         self.sizes |= {n for sizes in self.shapes.values() for size in sizes for n in size.names()}
+
+    def _note_call(self, name: Syntax, bracket: Syntax) -> None:
+        if name.kind != "name":
+            return
+        inner = bracket.parts[0]
+        if name.text in EXPECTATIONS:
+            self.has_powers_inside |= inner.kind == "bracket" and bool(inner.upper)
+        elif bracket.holds_one_name and not (name.text == "e" and name.upper):
+            self.functions.add(full_name(name))
 
     def _count(self, sign: Syntax) -> None:
         ends = [*(sign.lower.parts[1:] if sign.lower else ()), *filter(None, [sign.upper])]
@@ -133,11 +155,16 @@ class Scope:
             key in table for table in (self.assumptions, self.shapes, self.definitions, self.known)
         )
 
+    def is_bare_capital(self, key: str) -> bool:
+        is_count = key in self.sizes | self.whole
+        return len(key) == 1 and key.isupper() and not is_count and not self.is_declared(key)
+
     def may_be_function(self, name: Syntax) -> bool:
         return full_name(name) not in self.standing and not self.is_declared(self.key(name))
 
     def is_function(self, name: Syntax) -> bool:
-        return name.text in _FUNCTION_LETTERS or name.text.startswith(r"\mathrm")
+        is_usual = name.text in _FUNCTION_LETTERS or name.text.startswith(r"\mathrm")
+        return full_name(name) in self.functions or (is_usual and not name.upper)
 
     def traits(self, key: str) -> dict[str, bool]:
         own = self.assumptions.get(key, {})

@@ -13,12 +13,22 @@ class Syntax:
     lower: "Syntax | None" = None
     upper: "Syntax | None" = None
     place: int = field(default=0, compare=False)
+    # For a bracket: the signs between its parts. For an operator: its sign, if that is no dot.
+    joints: tuple[str, ...] = field(default=(), compare=False)
 
     def nodes(self) -> Iterator["Syntax"]:
         yield self
         for part in (*self.parts, self.lower, self.upper):
             if part:
                 yield from part.nodes()
+
+    def operands(self) -> Iterator["Syntax"]:
+        """The names, apart from those in a name's subscript."""
+        if self.kind == "name":
+            yield self
+        for part in (*self.parts, None if self.kind == "name" else self.lower, self.upper):
+            if part:
+                yield from part.operands()
 
     def names(self) -> set[str]:
         return {node.text for node in self.nodes() if node.kind == "name"}
@@ -40,6 +50,21 @@ class Syntax:
     @property
     def is_plain_name(self) -> bool:
         return self.kind == "name" and not self.lower and not self.upper
+
+    @property
+    def holds_one_name(self) -> bool:
+        """As the bracket of f(x) does. A factor would not need it."""
+        return len(self.parts) == 1 and self.parts[0].kind == "name" and not self.parts[0].upper
+
+    @property
+    def bars(self) -> tuple[bool, ...]:
+        return tuple("|" in joint for joint in self.joints)
+
+    @property
+    def template(self) -> str:
+        """A call's bracket, with # for each argument."""
+        joints = ({"|": r" \mid ", r"\|": r" \| "}.get(j, f"{j} ") for j in self.joints)
+        return f"({''.join(f'#{joint}' for joint in joints)}#)"
 
     @property
     def unprimed(self) -> "Syntax":

@@ -8,7 +8,18 @@ from typing import NamedTuple
 from ...expressions import ACCENTS, LETTERS, InputError, PastLimit
 
 MAX_CHARACTERS = 20_000
-_TOKEN = re.compile(r"%[^\n]*|\\[a-zA-Z]+\*?|\\.|\d+\.\d+|\.\d+|<=>|[<>!:]=|=:|\S", re.DOTALL)
+FUNCTION_WORDS = set(
+    """log ln exp det tr trace Tr diag rank sin cos tan sinh cosh tanh coth sech csch arctan atan
+    asinh acosh atanh arsinh artanh erf erfc sgn sign max min Var var Cov cov Heaviside
+    logit""".split()
+)
+# Typed without a backslash, these would be read as products of their letters.
+_BARE_WORDS = FUNCTION_WORDS - {"tr", "Tr"} | set("sqrt sigmoid softmax softplus ReLU relu".split())
+_TOKEN = re.compile(
+    rf"%[^\n]*|\\[a-zA-Z]+\*?|\\.|(?<![a-zA-Z_^])(?P<word>{'|'.join(sorted(_BARE_WORDS))})"
+    r"(?=\s*(?:\(|\\left)|(?:(?<=log|exp)|(?<=ln))\s+[\w\\])|\d+\.\d+|\.\d+|<=>|[<>!:]=|=:|\S",
+    re.DOTALL,
+)
 _IGNORED = set(
     r"""\, \; \: \! \> ~ \quad \qquad \thinspace \enspace \displaystyle \textstyle \scriptstyle
     \limits \nolimits \allowbreak \nonumber \notag \middle \big \Big \bigg \Bigg \bigm \Bigm
@@ -108,6 +119,9 @@ def _in_ascii(source: str) -> Iterator[tuple[str, int]]:
                 (t, place) for t in (("}",) if script else ()) + ((mark, "{") if mark else ())
             )
             script = mark
+        if match["word"]:
+            yield r"\sqrt" if text == "sqrt" else f"#{text}", place
+            continue
         if len(text) > 1 or text.isascii() or text in _SAME or text in _GREEK:
             yield _GREEK.get(text, text), place
             continue

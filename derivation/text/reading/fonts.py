@@ -1,0 +1,37 @@
+"""One thing in two fonts: wⱼ is an entry of the bold w, and aᵢⱼ one of A."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .scope import Scope
+from .syntax import Syntax
+
+
+def unified(tree: Syntax, scope: Scope) -> Syntax:
+    """With each name that has no declaration of its own spelled as the matrix that it refers to."""
+    lower, upper = (script and unified(script, scope) for script in (tree.lower, tree.upper))
+    text = tree.text
+    if tree.kind == "name" and not _has_meaning(text, scope):
+        text = next((twin for twin in _twins(tree, scope) if twin in scope.shapes), text)
+    parts = tuple(unified(part, scope) for part in tree.parts)
+    return replace(tree, text=text, parts=parts, lower=lower, upper=upper)
+
+
+def _has_meaning(text: str, scope: Scope) -> bool:
+    declared = (*scope.shapes, *scope.definitions)
+    return any(key == text or key.startswith(f"{text}_") for key in declared)
+
+
+def _twins(name: Syntax, scope: Scope) -> Iterator[str]:
+    text = name.text
+    if text.startswith(r"\boldsymbol{"):
+        yield text.removeprefix(r"\boldsymbol{").removesuffix("}")
+    elif name.lower and not name.sample:
+        label = name.lower.label().replace(",", " ")
+        count = len(label) if label.isdigit() else len(label.split())
+        for twin in rf"\boldsymbol{{{text}}}", text.upper(), rf"\boldsymbol{{{text.upper()}}}":
+            has_as_many = len(scope.shapes.get(twin, ())) == count
+            is_same_case = text in twin.removeprefix(r"\boldsymbol")
+            is_entry = scope.is_entry(replace(name, text=twin))
+            if has_as_many and is_entry and (is_same_case or count == 2):
+                yield twin
