@@ -28,12 +28,20 @@ extra_css: [assets/site.css, assets/tables.css]
 extra_javascript: [{ path: assets/site.js, defer: true }]
 hooks: [docs/hooks/names.py, docs/hooks/repository.py, docs/hooks/running.py]
 extra:
-  # The exercises that take a reader's answer: a formula that equals the first side of the solution.
+  # Each exercise that takes a reader's answer, with the line whose right side they are to find.
   answers:
-    - squared_loss.exercise_exponential
-    - solving.exercise_step
-    - unknown_sigma.exercise_curvature
-    - classification.exercise_sigmoid
+    squared_loss.exercise_exponential: add the exponents
+    solving.exercise_projection: the projection
+    solving.exercise_step: expand the square
+    unknown_sigma.exercise_curvature: differentiate twice
+    unknown_sigma.exercise_precision: differentiate by the precision
+    any_noise.exercise_weights: a square is not negative
+    any_noise.exercise_offset: the weights absorb it
+    bias_variance.exercise_average: variances add
+    bias_variance.exercise_features: add and subtract the penalty
+    why_normal.exercise_normals: expand about the mean
+    why_normal.exercise_uniform: its entropy
+    classification.exercise_sigmoid: factor
 exclude_docs: |
   hooks/
   theme/

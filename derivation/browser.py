@@ -8,6 +8,8 @@ it is about. All but the formulas is only ever shown as text.
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
@@ -17,10 +19,10 @@ from sympy.assumptions import AppliedPredicate
 
 from .chains import Line, Shown, StepError, counterexample_note
 from .checking import Verdict, check_latex
-from .documents import loose_rows, steps_of
-from .expressions import InputError, Member, OutOfScope, evaluated, mentions, unknowns
-from .losses import Loss, derive_loss
-from .text import Problem, breakable_latex, latex, message, pieces
+from .documents import Step, defined_by, loose_rows, steps_of
+from .expressions import InputError, Member, Named, OutOfScope, evaluated, mentions, unknowns, walk
+from .losses import DensityError, Loss, derive_loss
+from .text import Problem, breakable_latex, in_chinese, latex, message, pieces
 
 Row = dict[str, Any]
 MARK = "\0"
@@ -41,13 +43,13 @@ def respond(request: str) -> Iterator[str]:
     try:
         yield from map(json.dumps, tasks[arguments.pop("task")](**arguments))
     except _REFUSALS as error:
-        yield json.dumps(_refusal(error))
+        yield json.dumps(_refusal(error, arguments["language"]))
 
 
 def steps(steps: str, given: str, language: str) -> Iterator[Row]:
     """A row for each claim. `given` has a condition on each line."""
     conditions = _lines(given)
-    for claim, sign, remark in _claims(steps):
+    for claim, sign, remark in _claims(steps, given):
         try:
             if sign == ":=":
                 Problem([], [*conditions, claim]).read()
@@ -56,32 +58,34 @@ def steps(steps: str, given: str, language: str) -> Iterator[Row]:
             else:
                 row = _verdict_row(check_latex(claim, conditions), language)
         except _REFUSALS as error:
-            row = {**_refusal(error), "source": claim}
+            row = {**_refusal(error, language), "source": claim}
         if remark:
             aside = message("not read", language).format(remark.replace(MARK, ""))
             row["notes"] = [*row.get("notes", ()), aside]
         yield row
 
 
-def answer(question: str, answer: str, given: str, language: str) -> Iterator[Row]:
-    """Whether `answer` is a formula that equals `question`. It may start with `… =`."""
-    answer = _in_fonts_of(given, _last_side(answer))
-    reading = Problem([question, answer], _lines(given)).read()
-    asked, offered = reading.formulas
-    if latex(asked) in latex(_formula(offered)):
+def answer(
+    question: str, relation: str, solution: str, answer: str, given: str, language: str
+) -> Iterator[Row]:
+    """Whether `answer`, which may start with `… =`, equals `solution`. That is never shown."""
+    answer, conditions = _in_fonts_of(given, _last_side(answer)), _lines(given)
+    asked, offered = Problem([question, answer], conditions).read().formulas
+    parts = walk(_formula(offered), parts=lambda n: () if isinstance(n, Named) else n.args)
+    if any(type(part) is type(asked) and latex(part) == latex(asked) for part in parts):
         yield {"status": "restated", "formula": _pieces(offered)}
         return
-    verdict = check_latex(f"{question} = {answer}", _lines(given))
-    own = unknowns(*Problem([question], _lines(given)).read().formulas, *reading.given)
-    foreign = [
-        unknown for unknown in unknowns(offered) if unknown.name not in {u.name for u in own}
-    ]
+    verdict = check_latex(f"{solution} = {answer}", conditions)
+    own = Problem([question, solution], conditions).read()
+    names = {unknown.name for unknown in unknowns(*own.formulas, *own.given)}
+    foreign = [unknown for unknown in unknowns(offered) if unknown.name not in names]
     if foreign and not verdict:
         notes = [message("foreign", language).format(_listed(foreign, language))]
         yield {"status": "refused", "formula": _pieces(offered), "notes": notes}
         return
-    names = {"proved": "right", "refuted": "mistaken"}
-    yield {**_verdict_row(verdict, language), "status": names.get(verdict.status, verdict.status)}
+    row = _verdict_row(replace(verdict, leftover=None), language)
+    status = {"proved": "right", "refuted": "mistaken"}.get(verdict.status, verdict.status)
+    yield {**row, "status": status, "formula": [*_pieces(asked), relation, *_pieces(offered)]}
 
 
 def loss(density: str, y: str, prediction: str, given: str, language: str) -> Iterator[Row]:
@@ -112,7 +116,7 @@ def _lines(text: str) -> list[str]:
     return [line for line in text.removeprefix("\ufeff").splitlines() if line.strip()]
 
 
-def _claims(text: str) -> list[tuple[str, str, str]]:
+def _claims(text: str, given: str) -> list[tuple[str, str, str]]:
     """Each claim, its sign, and what stands beside it. A new line may stand for a `\\\\`."""
     lines = _lines(_NOT_MATH.sub("", text))
     rows = lines[:1]
@@ -129,8 +133,18 @@ def _claims(text: str) -> list[tuple[str, str, str]]:
     arrows = [step for step in found if steps_of(step.left)]
     if display and (not found or (len(arrows) == 1 and not re.search(r"&|\\\\", display))):
         return [(display, "", "")]
-    claims = [(step.claim, step.sign, step.remark) for step in found]
+    named = [step for step in found[:-1] if _introduces_name(step, given)]
+    steps = (replace(step, sign=":=") if step in named else step for step in found)
+    claims = [(step.claim, step.sign, step.remark) for step in steps]
     return claims + [(row, "", "") for row in loose_rows(display)]
+
+
+def _introduces_name(step: Step, given: str) -> bool:
+    """As the first line of a derivation does: J(θ) = …, where nothing else says what J is."""
+    name = defined_by(step)
+    return bool(
+        name and not re.search(rf"(?<![a-zA-Z\\]){re.escape(name.text)}(?![a-zA-Z])", given)
+    )
 
 
 def _last_side(text: str) -> str:
@@ -161,8 +175,20 @@ def _formula(read: Basic) -> Expr:
     return read
 
 
-def _refusal(error: Exception) -> Row:
-    return {"status": "refused", "details": [str(error)]}
+def _refusal(error: Exception, language: str) -> Row:
+    if isinstance(error, DensityError) and error.verdict is not None:
+        row = _explained(error.problem, language)
+        row["notes"] += _notes(replace(error.verdict, leftover=None), language)
+        return {"status": "refused", **row}
+    return {"status": "refused", **_explained(str(error), language)}
+
+
+def _explained(english: str, language: str) -> Row:
+    """A sentence as a note in the reader's language, or else as an English detail."""
+    english = english.replace(MARK, "")
+    if language == "zh" and (chinese := in_chinese(english)) != english:
+        return {"notes": [chinese], "details": []}
+    return {"notes": [], "details": [english] if english else []}
 
 
 def _pieces(expr: Basic) -> list[str]:
@@ -178,11 +204,10 @@ def _listed(formulas: Sequence[Basic], language: str) -> str:
 
 
 def _verdict_row(verdict: Verdict, language: str) -> Row:
-    details = [verdict.note] if verdict.note else []
-    notes = list(_notes(verdict, language))
+    row = _explained(verdict.reasons()[0] if verdict.note else "", language)
+    row["notes"] += _notes(verdict, language)
     claim = verdict.claim.relation() if verdict.statement is None else verdict.statement
-    formula = _pieces(claim)
-    return {"status": verdict.status, "formula": formula, "notes": notes, "details": details}
+    return {"status": verdict.status, "formula": _pieces(claim), **row}
 
 
 def _notes(verdict: Verdict, language: str) -> Iterator[str]:
@@ -196,7 +221,8 @@ def _notes(verdict: Verdict, language: str) -> Iterator[str]:
         line = Line("wrong", "", S.false, counterexample=verdict.counterexample)
         yield note("counterexample", counterexample_note(line, _marked, language, str))
     if verdict.leftover is not None:
-        yield note("left over", _marked(verdict.leftover))
+        with suppress(InputError):  # the entries of an inverse have no name to print
+            yield note("left over", _marked(verdict.leftover))
     for condition in verdict.missing:
         if condition is S.false:
             yield message("no value", language)

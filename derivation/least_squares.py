@@ -16,9 +16,9 @@ from .chains import Chain
 from .expressions import (
     Cov,
     E,
-    Independent,
     InputError,
     Named,
+    Random,
     SquaredNorm,
     as_written,
     evaluated,
@@ -35,7 +35,7 @@ with as_written():
     # Under the linear model the labels are random, and so is the fit. θ is the true weights.
     full_rank = sp.Q.invertible(X.T * X)
     linear_model = (
-        Independent(Noise),
+        Random(Noise),
         sp.Eq(E(Noise), sp.ZeroMatrix(n, 1)),
         sp.Eq(Cov(Noise), sigma**2 * sp.Identity(n)),
         full_rank,

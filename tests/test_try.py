@@ -41,6 +41,23 @@ def test_a_note_marks_its_formulas():
     assert row["notes"][-1].split(MARK) == ["缺少条件：", "b > 0", ""]
 
 
+def test_a_refusal_is_in_the_readers_language():
+    (english,), (chinese,) = (steps("a + = b", "", language) for language in ("en", "zh"))
+    assert "a term is missing" in english["details"][0]
+    assert "缺少一项" in chinese["notes"][0] and not chinese["details"]
+
+
+def test_a_density_is_told_which_parameter_must_be_positive():
+    asked = {"density": r"\frac{1}{2b} e^{-|y - m|/b}", "y": "y", "prediction": "m", "given": ""}
+    (row,) = map(json.loads, respond(json.dumps({"task": "loss", "language": "zh", **asked})))
+    assert row["notes"][-1].split(MARK) == ["缺少条件：", "b > 0", ""] and not row["details"]
+
+
+def test_a_wrong_answer_does_not_give_the_solution_away():
+    (row,) = answer(r"\frac{d}{dx} x^3", "=", "3x^2", "x", "", "en")
+    assert row["status"] == "mistaken" and "3 x" not in json.dumps(row)
+
+
 def test_the_plot_is_of_the_loss_within_the_range_of_the_prediction():
     rows = loss(r"\frac{m^y e^{-m}}{y!}", "y", "m", "m > 0\ny \\in \\mathbb{N}_0", "en")
     curves = next(row["curves"] for row in rows if row["status"] == "plot")
@@ -62,14 +79,15 @@ def test_the_plot_is_of_the_loss_within_the_range_of_the_prediction():
     ],
 )
 def test_an_answer_is_any_equal_formula(typed, status):
-    asked = {"question": r"\frac{d}{dx} x^2", "answer": typed, "given": "", "language": "en"}
+    asked = {"question": r"\frac{d}{dx} x^2", "relation": "=", "solution": "2x", "answer": typed}
+    asked |= {"given": "", "language": "en"}
     assert statuses({"task": "answer", **asked}) == [status]
 
 
 @pytest.mark.parametrize("typed", ["RSS", r"\mathrm{RSS}", r"y^\top y", r"\|\mathbf{y}\|^2"])
 def test_an_answer_needs_no_fonts(typed):
     given = "\n".join([r"\boldsymbol{y} \in \mathbb{R}^n", r"\mathrm{RSS} := \|\boldsymbol{y}\|^2"])
-    (row,) = answer(r"\sum_{i=1}^n \boldsymbol{y}_i^2", typed, given, "en")
+    (row,) = answer("S", "=", r"\sum_{i=1}^n \boldsymbol{y}_i^2", typed, given, "en")
     assert row["status"] == "right"
 
 
@@ -83,7 +101,7 @@ def test_the_download_is_at_most_11_megabytes(site):
 @needs_npm
 @pytest.mark.parametrize("language", [".", "zh"])
 def test_each_listed_exercise_takes_an_answer_before_its_solution(site, language):
-    listed = re.findall(r"- \w+\.(exercise_\w+)", (ROOT / "mkdocs.yml").read_text("utf-8"))
+    listed = re.findall(r" \w+\.(exercise_\w+):", (ROOT / "mkdocs.yml").read_text("utf-8"))
     solutions = [
         step["id"]
         for path in (site / language).glob("*/index.html")

@@ -188,7 +188,8 @@ class Chain:
         found = verdict.counterexample
         if found is None or (isinstance(wrong, Singleton) and None in (found.left, found.right)):
             raise StepError(f'The wrong line "{reason}" has no counterexample: {verdict}', verdict)
-        return self._adding(replace(line, counterexample=found))
+        grounds = verdict.claim.relation() if isinstance(wrong, Singleton) else None
+        return self._adding(replace(line, counterexample=found, grounds=grounds))
 
     def then(self, other: "Chain") -> "Chain":
         """This chain's lines, followed by those of `other`. Each keeps its own conditions."""
@@ -259,8 +260,10 @@ class Chain:
     ) -> "Chain":
         line = Line(kind, reason, new, self.result, relation, self._continues(relation), **rest)
         chain = self._adding(line)
-        if also_checked := self._demand(line, chain.parts[-1]):
-            chain = self._adding(replace(line, conditions=also_checked))
+        verdict = self._demand(line, chain.parts[-1])
+        if verdict is not None and isinstance(self.result, Optimum):
+            grounds = verdict.claim.relation()
+            chain = self._adding(replace(line, conditions=verdict.also_checked, grounds=grounds))
         return chain._with(result=new)
 
     def _continues(self, relation: str) -> bool:
@@ -274,10 +277,10 @@ class Chain:
                 break
         return not (relations & _UPWARD and relations & _DOWNWARD)
 
-    def _demand(self, line: Line, part: Part) -> tuple[Basic, ...]:
-        """Raises unless the line's claim is proved. Returns what else that has shown."""
+    def _demand(self, line: Line, part: Part) -> Verdict | None:
+        """Raises unless the line's claim, if it makes one, is proved."""
         if line.claim is None:
-            return ()
+            return None
         # A cited step is tried last: numbers often cannot confirm it, and it may not prove itself.
         own = tuple(old for old in part.lines if not (old.fact and old.left is not None))
         verdict = line.claim(replace(part, lines=own).premises)
@@ -287,7 +290,7 @@ class Chain:
         if not verdict:
             error = Refuted if verdict.status == "refuted" else Undecided
             raise error(f'Step {len(self.lines) + 1}, "{line.reason}", is {verdict}', verdict)
-        return verdict.also_checked
+        return verdict
 
     def _adding(self, line: Line) -> "Chain":
         if not isinstance(line.reason, str) or not line.reason.strip():

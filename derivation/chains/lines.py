@@ -29,6 +29,8 @@ class Line:
     continues: bool = False
     # What was checked besides the line itself.
     conditions: tuple[Basic, ...] = ()
+    # For a line about an optimum: the relation between objectives that decided it.
+    grounds: Basic | None = field(default=None, compare=False)
     counterexample: Counterexample | None = None
     fact: Fact | None = None
     # Checks the line again, under other premises.

@@ -72,9 +72,7 @@ def as_latex(sections: Sequence[Section]) -> str:
     for section in sections:
         if section.unconditional:
             rows.append(f"& {latex_words(message('anew'))}")
-        if section.conditions:
-            given = r";\ ".join(map(latex, section.conditions))
-            rows.append(rf"& {given} && \text{{given}}")
+        rows += [rf"& {latex(condition)} && \text{{given}}" for condition in section.conditions]
         for name in section.definitions:
             rows.append(rf"{latex(name)} & = {latex(name.meaning)} && \text{{definition}}")
         for line in section.lines:

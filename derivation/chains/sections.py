@@ -20,6 +20,7 @@ from ..expressions import (
     Quantity,
     declared_signs,
     evaluating,
+    substitute,
     unknowns,
     walk,
 )
@@ -131,10 +132,12 @@ class Shown:
             subject, indices = _general_value(unknown, nodes)
             said = [ForAll(c, *indices) if indices else c for c in _assumptions(subject)]
             look = plain(subject)
+            letters = dict(zip(indices, _own_letters(unknown, nodes), strict=False))
+            shown = [substitute(condition, letters) for condition in said]
             if self.declared.get(look, []) != said:
-                found += said or [Member(S.Reals, subject)]
+                found += shown or [Member(S.Reals, subject)]
             elif unknown in restated:
-                found += [c for c in said if not isinstance(c, Member)]
+                found += [c for c in shown if not isinstance(c, Member)]
             self.declared[look] = said
         return found
 
@@ -153,6 +156,14 @@ def _general_value(unknown: Basic, nodes: list[Basic]) -> tuple[Basic, list[Basi
     names = [letters[k] if k < len(letters) else f"{letters[0]}_{k}" for k in range(count)]
     variables = list(map(sp.Symbol, names))
     return build(tuple(variables)), variables
+
+
+def _own_letters(unknown: Basic, nodes: list[Basic]) -> Sequence[Basic]:
+    """The indices that the lines' own sums give an array. Elsewhere, i may count something else."""
+    bound = {limit[0] for n in nodes if isinstance(n, sp.Sum | sp.Product) for limit in n.limits}
+    entries = (n.indices for n in nodes if isinstance(n, sp.Indexed) and n.base == unknown)
+    own = next((e for e in entries if set(e) <= bound and len(set(e)) == len(e)), ())
+    return () if any(index.is_Dummy for index in own) else [sp.Symbol(i.name) for i in own]
 
 
 def _assumptions(subject: Basic) -> Iterator[Basic]:
@@ -182,8 +193,15 @@ def _assumptions(subject: Basic) -> Iterator[Basic]:
 def _gathered(conditions: list[Basic]) -> list[Basic]:
     """n ∈ ℕ and d ∈ ℕ as n, d ∈ ℕ. The sets come last, since they are the least telling."""
     members: dict[Basic, list[Basic]] = {}
+    for bound in [c for c in conditions if isinstance(c, sp.Le) and c.rhs == 1]:
+        if (whole := Member(S.Naturals0, bound.lhs)) in conditions:
+            conditions = [c for c in conditions if c not in (bound, whole)]
+            conditions.append(Member(sp.FiniteSet(0, 1), bound.lhs))
     for condition in dict.fromkeys(conditions):
         if isinstance(condition, Member):
             members.setdefault(condition.args[0], []).append(condition.args[1])
     others = [c for c in dict.fromkeys(conditions) if not isinstance(c, Member)]
+    # q > 0 and q < 1 belong together.
+    subjects = [c.lhs if c.is_Relational else c for c in others]
+    others.sort(key=lambda c: subjects.index(c.lhs if c.is_Relational else c))
     return others + [Member(kind, *found) for kind, found in members.items()]

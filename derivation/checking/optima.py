@@ -165,7 +165,7 @@ def optimum_at(
             yield elsewhere.holds(left, POSITIVE, right)
 
     claim = Comparison(*pair, NONNEGATIVE)
-    proved = Verdict("proved", claim)
+    proved = Verdict("proved", claim if gap is None else Comparison(shortfall, gap, ZERO))
     return decided(claim, lambda: next((verdict for verdict in demands() if not verdict), proved))
 
 

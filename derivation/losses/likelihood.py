@@ -1,7 +1,9 @@
 """From a density to its likelihood, log-likelihood and loss, for any density."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import sympy as sp
 from sympy import Basic, Expr, S
@@ -30,6 +32,7 @@ from ..expressions import (
     substitute,
     summed,
     times,
+    unknowns,
     walk,
 )
 from .log_density import LogDensity
@@ -179,11 +182,15 @@ def _require_positive(
         problem = (
             "is negative somewhere"
             if found.left < 0
-            else "is zero somewhere: if its support does not move, state it with support="
+            else "is zero somewhere: if its support is fixed, state it (in Python, with support=)"
         )
     else:
         problem = "is undefined somewhere" if found else "cannot be shown to be positive"
-    raise DensityError(f"The density {problem}. That it is positive is {verdict}")
+    scales = [s > 0 for s in unknowns(density) if s.is_Symbol and s not in (y, *predictions)]
+    cures = (c for c in scales if c is not S.true and check(positive, given=(*given, c)))
+    with suppress(InputError):
+        verdict = replace(verdict, missing=tuple(islice(cures, 1)) or verdict.missing)
+    raise DensityError(f"The density {problem}.", verdict)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import mpmath
 import sympy as sp
 from sympy import Basic, Expr, S
 
-from ..checking import TOLERANCE, Premises, Process, estimates, trial_values
+from ..checking import TOLERANCE, Premises, Process, Verdict, estimates, trial_values
 from ..expressions import InputError, evaluated, exact, mentions, raw, substitute
 
 MAX_LISTED = 1000
@@ -16,6 +16,12 @@ MAX_LISTED = 1000
 
 class DensityError(InputError):
     """The expression is not a density from which a loss follows. The message says why."""
+
+    def __init__(self, problem: str, verdict: Verdict | None = None) -> None:
+        """`verdict` is that on the density's being positive."""
+        evidence = "" if verdict is None else f" That it is positive is {verdict}"
+        super().__init__(problem + evidence)
+        self.problem, self.verdict = problem, verdict
 
 
 @dataclass(frozen=True)
@@ -153,7 +159,7 @@ def has_unit_mass(density: Expr, support: Support, given: Sequence[Basic]) -> bo
             at = ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
             raise DensityError(
                 f"The mass of {density} over {support} is {mpmath.nstr(found, 8)} at {at}, not 1. "
-                "Correct its constant, or state its range with support=. "
-                "(sympy.stats.density can drop the range silently.)"
+                "Correct its constant, or state its range. "
+                "(In Python, use support=. sympy.stats.density can drop the range silently.)"
             )
     return bool(confirmed) and all(confirmed)

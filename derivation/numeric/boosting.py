@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from sympy import S
+
+from ..expressions import InputError, evaluated
 from .functions import LossFunction
 
 LEAST_CURVATURE = 1e-16
@@ -18,6 +21,19 @@ class Objective:
     is_convex: bool
     parameters: Mapping[str, Any]
 
+    def _require_allowed(self, columns: Any) -> None:
+        """A booster would take an infinite slope without a word, and predict its start."""
+        predictions, given = self.gradient.arguments[1:], self.gradient.given
+        for symbol, scores in zip(predictions, columns, strict=False):
+            own = [c for c in given if c.free_symbols == {symbol}]
+            for score in float(scores.min()), float(scores.max()):
+                is_barred = symbol.is_positive and score <= 0
+                if is_barred or any(evaluated(c).subs(symbol, score) is S.false for c in own):
+                    raise InputError(
+                        f"The score {score:g} is outside the range of {symbol}. A booster's score "
+                        "may be any real number: derive the loss with a link, such as exp(z)."
+                    )
+
     def __call__(self, first: Any, second: Any, sample_weight: Any = None) -> tuple[Any, Any]:
         """`train` passes the scores and the data; an estimator, the labels and the scores."""
         import numpy
@@ -28,6 +44,7 @@ class Objective:
         scores = numpy.asarray(scores)
         columns = scores.reshape(len(scores), -1).T
         labels = numpy.reshape(labels, (len(scores), -1))[:, 0]
+        self._require_allowed(columns)
         slopes, curvatures = (
             numpy.array(f(labels, *columns, **self.parameters))
             for f in (self.gradient, self.hessian)

@@ -1,5 +1,6 @@
 """Expressions as LaTeX and as plain text, and the words of each language."""
 
+from .chinese import in_chinese
 from .formulas import MARKS
 from .identifiers import identifier, of_symbol
 from .latex import breakable_latex, latex, latex_words, pieces, unbroken
@@ -21,7 +22,7 @@ from .reading import (
 
 __all__ = [
     "Condition", "FUNCTION_WORDS", "MARKS", "Problem", "Reading", "Syntax", "breakable_latex",
-    "full_name", "identifier", "latex", "latex_words", "message", "of_symbol", "parse",
-    "parse_conditions", "pieces", "plain", "plain_name", "read_back", "source", "tokens",
+    "full_name", "identifier", "in_chinese", "latex", "latex_words", "message", "of_symbol",
+    "parse", "parse_conditions", "pieces", "plain", "plain_name", "read_back", "source", "tokens",
     "unbroken",
 ]  # fmt: skip

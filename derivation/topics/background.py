@@ -22,5 +22,5 @@ with as_written():
     moments = mass.then(mean).then(variance)
 
     observed = IndexedBase("x", real=True)[i]
-    any_density = Parametrised(Function("f", positive=True)(observed, theta))
+    any_density = Parametrised(Function("f", real=True)(observed, theta))
     likelihood = Chain(Named("L(#)", joint(any_density), theta)).by_definition("likelihood")

@@ -73,7 +73,7 @@ with as_written():
     )
 
     chances = [
-        Random(y),
+        Random(y[k]),
         E(y[k]) > 0,
         Eq(summed(E(y[k]), k, K), 1),
         Eq(summed(predicted[k], k, K), 1),

@@ -8,7 +8,7 @@ from derivation.notation import half, label, prediction, score
 
 from . import background, classes
 
-q = Symbol("q", positive=True)
+q = Symbol("q", real=True)
 p = Named("p", classes.p.meaning)
 
 with as_written():

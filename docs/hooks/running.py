@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from checker.bundle import Bundle, checker_digest
-from checker.claims import Claim, Claims
+from checker.claims import Claims, Question, question
 
 from derivation import Chain, Loss
 from derivation.publishing import typeset
@@ -75,13 +75,13 @@ def on_config(config: Any) -> None:
     config.extra["has_checker"] = bool(build)
 
 
-def _answer_form(question: Claim, anchor: str, words: dict[str, str]) -> str:
+def _answer_form(asked: Question, anchor: str, words: dict[str, str]) -> str:
+    data = "".join(f' data-{name}="{escape(text)}"' for name, text in asked._asdict().items())
+    prompt = typeset.display(f"{asked.question} {asked.relation} {{}}")
     return (
-        f'<form class="answer" data-question="{escape(question.steps)}" '
-        f'data-given="{escape(question.given)}" '
-        f'data-failed="{words["failed"]}" data-search-exclude>'
+        f'<form class="answer"{data} data-failed="{words["failed"]}" data-search-exclude>'
         f'<label for="answer-{anchor}">{words["answer"]}</label>'
-        f'<div class="answer-row">{typeset.display(question.steps + " = {}")}'
+        f'<div class="answer-row">{prompt}'
         f'<input id="answer-{anchor}" name="answer" placeholder="{words["as"]}" required '
         'autocomplete="off" autocapitalize="off" spellcheck="false">'
         f'<button class="md-button">{words["check"]}</button></div></form>'
@@ -98,10 +98,13 @@ def on_page_content(html: str, page: Any, config: Any, **_: Any) -> str:
         find = build.claims.untried if build.plugin.serving else build.claims.of
         claims = zip(anchors, find(chain), strict=True)
         offered |= {anchor: claim._asdict() for anchor, claim in claims if claim}
-        if address in config.extra["answers"] and (question := build.claims.question(chain)):
+        if reason := config.extra["answers"].get(address):
+            asked = question(chain, reason)
+            if not build.plugin.serving and not build.claims.accepts_its_solution(asked):
+                log.warning(f"The exercise {address} would not accept its own solution.")
             before, step, after = html.partition(f'id="{anchors[0]}"')
             before, solution, between = before.rpartition(_SOLUTION)
-            form = _answer_form(question, anchors[0], words)
+            form = _answer_form(asked, anchors[0], words)
             html = before + form + solution + between + step + after
     return html
 

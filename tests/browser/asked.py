@@ -18,6 +18,8 @@ STEPS = [
     (_steps("\\[ (x+1)^2 = x^2\n + 2x + 1 \\]"), "proved"),
     (_steps(r"\begin{align*} 2(x+1) &= 2x+2 \\[2pt] &\ge 2x+3 \end{align*}"), "proved refuted"),
     (_steps("u := x + 1\nu - 1 = x"), "definition proved"),
+    (_steps("z = wx + b\n\\frac{\\partial z}{\\partial w} = x"), "definition proved"),
+    (_steps("z = wx\nz + z = 2z", "z > 0"), "refuted proved"),
     (_steps(r"\sqrt{x^2} = x"), "refuted"),
     (_steps(r"\sqrt{x^2} = x", r"x \ge 0"), "proved"),
     (_steps(r"\frac{x}{x} = 1"), "refuted"),

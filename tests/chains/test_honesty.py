@@ -124,3 +124,15 @@ def test_a_fact_of_ones_own_is_shown_as_cited_and_listed():
     assert chain.assumptions == (fact,) and "any trigonometry book" in str(chain)
     with pytest.raises(Refuted):
         chain.equals(sp.sin(a), "not what it says")
+
+
+def test_an_arrays_own_range_is_shown_with_the_index_that_its_sum_has():
+    p = sp.IndexedBase("p", positive=True)
+    k, count = sp.symbols("k K", integer=True, positive=True)
+    chain = Chain(sp.Sum(p[k], (k, 1, count))).above(0, "each term is")
+    assert "pₖ > 0 (∀k)" in repr(chain)
+
+
+def test_a_label_that_is_0_or_1_is_shown_as_such():
+    y = sp.Symbol("y", integer=True, nonnegative=True)
+    assert "given y ∈ {0, 1}\n" in repr(Chain(y, given=y <= 1).at_most(1, "as given"))

@@ -47,6 +47,8 @@ E[XY] = EX \cdot EY | X \perp Y
 \mathrm{{Var}}(Y) = \mathrm{{Var}}(\epsilon) | \epsilon random; Y = \mu + \epsilon
 E[(X + Y)^2] - E(X + Y)^2 = \mathrm{{Var}}(X + Y) | X, Y random
 {{n \choose 2}} = {{n(n - 1) \over 2}} | n \in \mathbb{{N}}
+\log(p(y)^2) = 2\log p(y) | p(s) > 0 \quad \forall s
+p(z)(1 - p(z)) = p - p^2 | p := \frac{{1}}{{1 + e^{{-z}}}}
 \int_{{\mathbb{{R}}}} e^{{-x^2}} dx = \sqrt{{\pi}} | -
 """
 
@@ -81,7 +83,7 @@ def test_it_does_not_guess(step, cause):
 
 
 @pytest.mark.parametrize(
-    ("step", "given", "cause"),
+    ("typed", "cause"),
     table(r"""
 \frac{dy}{dx} = 5\frac{dy}{du} | - | how y varies with x
 \frac{\partial}{\partial\theta} h_\theta(x) = 0 | - | varies with
@@ -101,13 +103,15 @@ E[XY] = E[X] E[Y] | X random | Y may be random
 \mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A} | - | its shape
 AB = BA | A \in \mathbb{R}^{n \times n} | B stands beside a matrix
 x \times y = y \times x | x, y \in \mathbb{R}^3 | dot product
+f(1) < 2 | f(x) < 2, \forall x | for all arguments
 2^10 = 1024 | - | braces
 1e-3 = 0.001 | - | power of ten
 a^{[l]} a^{[1]} = a^{[l+1]} | - | label or a power
 C_n^2 = \frac{n(n-1)}{2} | - | binom
 """),
 )
-def test_notation_that_a_reader_takes_otherwise_is_refused(step, given, cause):
+def test_notation_that_a_reader_takes_otherwise_is_refused(typed, cause):
+    step, given = typed.split(" | ")
     with pytest.raises(InputError, match=cause):
         check_latex(step, conditions(given))
 

@@ -9,7 +9,7 @@ from sympy import Expr
 from ...expressions import At, E, Var
 from .functions import special_call
 from .names import Names
-from .scope import EXPECTATIONS, full_name
+from .scope import EXPECTATIONS, Definition, full_name
 from .syntax import Syntax
 
 Build = Callable[..., Expr]
@@ -20,6 +20,11 @@ _OFTEN_CALLED = {r"\sigma", r"\phi", r"\varphi", r"\ell", r"\mathcal{L}", *"FGHJ
 
 def is_call_bracket(tree: Syntax, openings: Sequence[str] = ("(", "[", r"\{")) -> bool:
     return tree.kind in ("bracket", "conditional") and tree.text in openings
+
+
+def _is_its_variable(bracket: Syntax, definition: Definition) -> bool:
+    own = set(map(full_name, definition.body.operands()))
+    return bracket.holds_one_name and not bracket.upper and full_name(bracket.parts[0]) in own
 
 
 @dataclass
@@ -76,6 +81,8 @@ class Calls(Names):
             return self._raised(
                 lambda *values: self.defined(key, definition, [*places, *values], name), name
             )
+        if definition and bracket.text == "(" and _is_its_variable(bracket, definition):
+            return None if order else lambda _: self.value(name)  # p(z), after p := 1/(1 + exp(−z))
         is_of_chance = scope.random & bracket.names() and not bracket.parts[1:]
         if full_name(name) in _VARIANCES and is_of_chance and scope.may_be_function(name):
             return Var
@@ -90,7 +97,8 @@ class Calls(Names):
             self.fail(name, "a function with an index must be defined first.")
         # p(x | y) is another function than p(x, y).
         spelled = full_name(name) + (bracket.template if any(bracket.bars) else "")
-        return self._raised(sp.Function(spelled, real=True), name)
+        traits = scope.assumptions.get(f"{spelled}(#)", {})
+        return self._raised(sp.Function(spelled, real=True, **traits), name)
 
     def _raised(self, build: Build, name: Syntax) -> Build:
         """f²(x) is the square of f(x)."""
@@ -114,5 +122,5 @@ class Calls(Names):
             return self.choices.other(("call", key), cure, likely=name.text in _OFTEN_CALLED)
         is_factor = key in scope.shapes or key in scope.sizes or key in scope.known or key == "e"
         if bracket.holds_one_name and not bracket.upper and not is_factor:
-            self.fail(name, f"{key} is a number elsewhere, and looks like a function here. {cure}")
+            self.fail(name, f"here {key} looks like a function, elsewhere like a number. {cure}")
         return False

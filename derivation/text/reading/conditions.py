@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import NoReturn
 
 import sympy as sp
@@ -38,6 +39,7 @@ _WORDS = re.compile(
     rf"(?<![a-z])(?:(?:is|are)\s+)?({_WORD})\s*\}}?[\s.]*"
 )
 _IID = re.compile(r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\s*\{?\\sim\}?")
+_FOR_ALL = re.compile(r",?\s*(?:\\[, ]|\\quad)*\s*\(?\\forall\s*(\\?[a-zA-Z]*)[^()]*\)?$")
 _SETS = {
     r"\mathbb{N}": {"integer": True, "positive": True},
     r"\mathbb{N}_{0}": {"integer": True, "nonnegative": True},
@@ -88,7 +90,8 @@ def parse_conditions(source: str) -> tuple[Condition, ...]:
         text = text.replace(iid[0], r"\sim ")
         words += ["iid"] if re.search(r"i\.?i\.?d|ind", iid[0]) else []
     text = re.sub(r"(\\mathbb\{[NRZ]\})\s*(?:[_^]\{?\+\}?|_\{>\s*0\})", r"\1_{p}", text)
-    text = re.sub(r",?\s*(\\[, ]|\\quad)*\s*\(?\\forall[^()]*\)?$", "", text)
+    general = _FOR_ALL.search(text)
+    text = text[: general.start()] if general else text
     try:
         items = parse(f"({text.rstrip('.,; ')})").parts
     except Unreadable as error:
@@ -106,12 +109,26 @@ def parse_conditions(source: str) -> tuple[Condition, ...]:
                     Condition(source, "", (replace(item, parts=(subject, *item.parts[1:])),))
                 )
         waiting.clear()
+    if general:
+        found = [_throughout(condition, general[1]) for condition in found]
     if waiting and not words:
         raise Unreadable(
             f'"{source}" is no condition. Give a relation, a set, := or a distribution.'
         )
     subjects = tuple(waiting) or tuple(condition.subjects[0] for condition in found)
     return (*found, *(Condition(source, word, subjects) for word in words))
+
+
+def _throughout(condition: Condition, variable: str) -> Condition:
+    """A condition holds for every index anyway. For every argument, only f(x) > 0 can be said."""
+    said = condition.subjects[0]
+    pairs = (p for node in said.nodes() if node.kind == "product" for p in pairwise(node.parts))
+    calls = [(name, b) for name, b in pairs if b.holds_one_name and b.parts[0].text == variable]
+    if condition.kind or not calls:
+        return condition
+    if said.text == ">" and said.parts[1].text == "0" and said.parts[0].parts == calls[0]:
+        return replace(condition, kind="positive function", subjects=said.parts[:1])
+    condition.fail("for all arguments, a function can only be positive, or be defined with :=.")
 
 
 def declare(conditions: Sequence[Condition], claims: Sequence[Syntax], scope: Scope) -> None:
@@ -133,6 +150,8 @@ def declare(conditions: Sequence[Condition], claims: Sequence[Syntax], scope: Sc
             for name in (name for name in condition.subjects if name.kind == "name"):
                 scope.assumptions.setdefault(scope.key(name), {})
                 scope.random.add(name.text)
+        elif condition.kind == "positive function":
+            scope.assumptions[f"{full_name(subject.parts[0])}(#)"] = {"positive": True}
         elif subject.kind == "relation":
             # A letter such as e or π is a variable once a condition bounds it: 0 < π < 1.
             bounded = subject.parts[1 if len(subject.parts) > 2 else 0]
@@ -231,7 +250,9 @@ def _statements(condition: Condition, reader: Reader) -> Iterator[Basic]:
     if kind == "":
         yield reader.statement(condition.subjects[0])
         return
-    if kind == ":=" or (kind == r"\in" and detail and detail.kind != "bracket"):
+    if kind in (":=", "positive function") or (
+        kind == r"\in" and detail and detail.kind != "bracket"
+    ):
         return
     subjects = list(map(reader.value, condition.subjects))
     if detail and kind == r"\in":

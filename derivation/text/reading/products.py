@@ -298,7 +298,11 @@ class Products(Calls):
         expr = expr.meaning if isinstance(expr, MatrixValued) else expr
         if isinstance(by, sp.Symbol | sp.Indexed | sp.MatrixSymbol | MatrixElement):
             if isinstance(expr, sp.Derivative):
-                return as_matrix(raw(sp.Derivative, *expr.args, sp.Tuple(by, 1)))
+                *before, (last, count) = expr.variable_count
+                is_same = last == by and by.is_Symbol
+                again = [(by, count + 1)] if is_same else [(last, count), (by, 1)]
+                orders = (sp.Tuple(*pair) for pair in (*before, *again))
+                return as_matrix(raw(sp.Derivative, expr.expr, *orders))
             return as_matrix(raw(sp.Derivative, expr, sp.Tuple(by, 1)))
         if isinstance(by, Named) and not by.is_Matrix:
             t = sp.Dummy("t", real=True)

@@ -68,7 +68,7 @@ class Scope:
         nodes = [node for tree in trees for node in tree.nodes()]
         self.whole |= {node.index for node in nodes if node.index}
         indices = self.whole | _INDEX_LETTERS
-        called = set()
+        called, passed = set[int](), list[Syntax]()
         for node in nodes:
             if node.kind == "big":
                 self._count(node)
@@ -79,16 +79,22 @@ class Scope:
                     if _may_call(name, bracket):
                         called.add(id(name.unprimed))
                         self._note_call(name.unprimed, bracket)
+                        passed += bracket.parts if self._is_defined(name) else ()
             elif node.kind == "name":
                 self._note_scripts(node, indices)
+        # In the h(p) of an entropy, p is a function too.
+        called |= {id(part) for part in passed if full_name(part) in self.functions}
         # A letter that only ever stands before a bracket may be a function.
-        self.standing |= {full_name(n) for n in nodes if n.kind == "name" and id(n) not in called}
+        self.standing = {full_name(n) for n in nodes if n.kind == "name" and id(n) not in called}
         for node in (node for node in nodes if node.kind == "name"):
             if node.lower and self.is_entry(node):
                 self.whole |= node.lower.names()
             if node.sample and node.text in self.sampled:
                 self.whole |= node.sample.names()
         self.sizes |= {n for sizes in self.shapes.values() for size in sizes for n in size.names()}
+
+    def _is_defined(self, name: Syntax) -> bool:
+        return name.kind == "name" and full_name(name) in self.definitions
 
     def _note_call(self, name: Syntax, bracket: Syntax) -> None:
         if name.kind != "name":

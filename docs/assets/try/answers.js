@@ -9,6 +9,6 @@ export async function prepare(form) {
   const input = form.elements.answer;
   form.append(editorButton(input));
   const results = new Results(form);
-  const { question, given } = form.dataset;
-  return () => results.run({ task: "answer", question, given, answer: input.value });
+  const { question, relation, solution, given } = form.dataset;
+  return () => results.run({ task: "answer", question, relation, solution, given, answer: input.value });
 }

@@ -8,14 +8,14 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from sympy import Basic
+from sympy import Basic, Eq
 
 from derivation import Chain, InputError, Named, browser
 from derivation.chains import Line, Shown
 from derivation.chains.lines import Part
 from derivation.chains.vocabulary import shown_parts
 from derivation.checking import within_limits
-from derivation.expressions import Dot, Optimum, OutOfScope, walk
+from derivation.expressions import Dot, OutOfScope, walk
 from derivation.text import MARKS, Problem, latex
 
 _VERDICTS = {"checked": "proved", "wrong": "refuted"}
@@ -24,6 +24,15 @@ _PATIENCE = 1  # seconds, beyond which a line is no good to play with
 
 class Claim(NamedTuple):
     steps: str
+    given: str
+
+
+class Question(NamedTuple):
+    """What stands before the reader's formula, and a formula that theirs must equal."""
+
+    question: str
+    relation: str
+    solution: str
     given: str
 
 
@@ -37,10 +46,11 @@ def _definitions(nodes: Sequence[Basic]) -> Iterator[str]:
             yield f"{latex(name)} := {latex(name.meaning)}"
 
 
-def _conditions(part: Part, line: Line, stated: tuple[Basic, ...]) -> list[str]:
+def _conditions(part: Part, lines: tuple[Line, ...], stated: tuple[Basic, ...]) -> list[str]:
     """`stated`, with what the symbols are and what the names mean."""
-    (section,) = Shown().sections([replace(part, given=stated, lines=(line,))])
-    nodes = list(walk(*line.expressions, *stated, parts=shown_parts))
+    (section,) = Shown().sections([replace(part, given=stated, lines=lines)])
+    shown = (expression for line in lines for expression in line.expressions)
+    nodes = list(walk(*shown, *stated, parts=shown_parts))
     # The pages say in words that θ and x⁽ⁱ⁾ are columns.
     columns = (
         rf"{latex(column)} \in \mathbb{{R}}^{{{latex(node.args[-1])}}}"
@@ -66,15 +76,40 @@ def _is_readable(condition: str) -> bool:
 def _wordings(part: Part, count: int) -> Iterator[Claim]:
     """The line after the first `count`, with the conditions that it rests on."""
     stated, line = replace(part, lines=part.lines[:count]).stated, part.lines[count]
-    if isinstance(line.left, Optimum):  # LaTeX alone cannot say why two optima agree
-        return
+    if line.grounds is not None:  # LaTeX alone cannot say why two optima agree
+        line = replace(line, left=None, right=line.grounds, conditions=())
     if line.kind == "wrong":
-        yield Claim(_statement(line), "\n".join(_conditions(part, line, stated)))
+        if len(set(map(latex, line.right.args))) == 1 and line.left is None:
+            return  # a name on both sides hides the point that is put in
+        yield Claim(_statement(line), "\n".join(_conditions(part, (line,), stated)))
     elif line.kind == "checked":
         # What holds with fewer conditions holds with all, so a check may be spared earlier lines.
         for some in dict.fromkeys([stated, part.given]):
-            given = filter(_is_readable, _conditions(part, line, some))
+            given = filter(_is_readable, _conditions(part, (line,), some))
             yield Claim(_statement(line), "\n".join(given))
+
+
+def question(chain: Chain, reason: str) -> Question:
+    """The reader is to find the right side of the line with this reason."""
+    places = (
+        (part, k)
+        for part in chain.parts
+        for k, line in enumerate(part.lines)
+        if line.reason == reason
+    )
+    part, count = next(places)
+    line = part.lines[count]
+    start = next(old for old in reversed(part.lines[: count + 1]) if not old.continues)
+    stated = replace(part, lines=part.lines[:count]).stated
+    given = _conditions(part, part.lines[: count + 1], tuple(c for c in stated if not _names(c)))
+    given += [f"{latex(c.lhs)} := {latex(c.rhs)}" for c in stated if _names(c)]
+    sides = latex(start.left), MARKS[line.relation].latex, latex(line.right)
+    return Question(*sides, "\n".join(filter(_is_readable, given)))
+
+
+def _names(condition: Basic) -> bool:
+    """g = Xᵀ(Xθ − y) only names a formula. As a definition, it gives plainer counterexamples."""
+    return isinstance(condition, Eq) and condition.lhs.is_symbol
 
 
 class Claims:
@@ -94,8 +129,8 @@ class Claims:
             json.dump(self.verdicts, file)
         Path(file.name).replace(self.store)
 
-    def _statuses(self, claim: Claim) -> list[str]:
-        request = json.dumps({"task": "steps", "language": "en", **claim._asdict()})
+    def _statuses(self, task: str, **fields: str) -> list[str]:
+        request = json.dumps({"task": task, "language": "en", **fields})
         if request not in self.verdicts:
             try:
                 rows = within_limits(lambda: list(browser.respond(request)), _PATIENCE)
@@ -109,24 +144,15 @@ class Claims:
         for part in chain.parts:
             for count, line in enumerate(part.lines):
                 verdict = {_VERDICTS.get(line.kind)}
-                yield next(
-                    (c for c in _wordings(part, count) if set(self._statuses(c)) == verdict), None
+                found = (
+                    (c, self._statuses("steps", **c._asdict())) for c in _wordings(part, count)
                 )
+                yield next((c for c, statuses in found if set(statuses) == verdict), None)
 
     def untried(self, chain: Chain) -> Iterator[Claim | None]:
         """As `of`, for a preview that must not wait. A few may then be undecided in the browser."""
         for part in chain.parts:
             yield from (next(_wordings(part, count), None) for count in range(len(part.lines)))
 
-    def question(self, chain: Chain) -> Claim | None:
-        """The first side of the first checked equation, with all the names that the chain uses."""
-        asked, names = None, list[str]()
-        for line, claim in zip(chain.lines, self.of(chain), strict=True):
-            names += claim.given.splitlines() if claim else []
-            if not asked and claim and (line.kind, line.relation) == ("checked", "=="):
-                asked = line
-        if not asked:
-            return None
-        given = "\n".join(dict.fromkeys(names))
-        holds = set(self._statuses(Claim(_statement(asked), given))) == {"proved"}
-        return Claim(latex(asked.left), given) if holds else None
+    def accepts_its_solution(self, asked: Question) -> bool:
+        return self._statuses("answer", answer=asked.solution, **asked._asdict()) == ["right"]
