@@ -1,10 +1,29 @@
+import compileall
+import gc
 import os
 from pathlib import Path
+from py_compile import PycInvalidationMode
 
 import pytest
 from filelock import FileLock
 
 from tests.scratch import ROOT, SITE_URL, build
+
+
+def pytest_configure(config):
+    gc.set_threshold(50_000)  # as the plugin does
+    if not hasattr(config, "workerinput"):
+        # Under PYTHONDONTWRITEBYTECODE, each of some hundred subprocesses would compile it anew.
+        by_contents = PycInvalidationMode.CHECKED_HASH
+        compileall.compile_dir(ROOT / "derivation", quiet=2, invalidation_mode=by_contents)
+
+
+@pytest.hookimpl(tryfirst=True)  # xdist reads the groups in the same hook
+def pytest_collection_modifyitems(items):
+    """One worker takes all that needs the site, so that no other waits for its build."""
+    for item in items:
+        if "site" in item.fixturenames and not item.get_closest_marker("browser"):
+            item.add_marker(pytest.mark.xdist_group("site"))
 
 
 @pytest.fixture(scope="session")

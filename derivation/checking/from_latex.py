@@ -12,6 +12,7 @@ from ..expressions import (
     Chance,
     Expectation,
     InputError,
+    Optimum,
     Random,
     evaluating,
     exact,
@@ -22,6 +23,7 @@ from ..expressions import (
 from ..text import Problem, Reading, latex
 from .claims import decide
 from .judge import Premises
+from .optimum_equations import decide_optimum
 from .verdict import Verdict
 
 _LAYOUT = (
@@ -121,15 +123,21 @@ def _judge(reading: Reading, also: Sequence[Basic], problem: Problem) -> Verdict
     if isinstance(claim, Expr):
         raise InputError("This is no claim. Write two sides, with = or an inequality between.")
     premises = Premises(tuple(map(exact, (*reading.given, *also))))
-    verdict = replace(decide(exact(claim), premises), in_latex=True, statement=claim)
+    verdict = replace(_decide(exact(claim), premises), in_latex=True, statement=claim)
     _refuse_primed_variable(claim, problem)
     doubtful = _may_be_random(claim, Chance.of(premises.given), problem)
-    if doubtful and not decide(claim, premises.also(Random(*doubtful))):
+    if doubtful and not _decide(claim, premises.also(Random(*doubtful))):
         name = latex(doubtful[0])
         raise InputError(
             rf'{name} may be random or not. Give "{name} random", or "{name} \in \mathbb{{R}}".'
         )
     return verdict
+
+
+def _decide(claim: Basic, premises: Premises) -> Verdict:
+    if isinstance(claim, Eq) and any(isinstance(side, Optimum) for side in claim.args):
+        return decide_optimum(*claim.args, premises)
+    return decide(claim, premises)
 
 
 def _refuse_primed_variable(claim: Basic, problem: Problem) -> None:

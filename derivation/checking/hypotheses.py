@@ -83,6 +83,7 @@ def _of_distribution(said: Distributed) -> Iterator[Comparison]:
     if is_matrix(variable):
         if said.law != "Normal":
             raise OutOfScope("of vectors, only normal ones can be declared")
+        yield from comparisons(Semidefinite(spread))
         yield Comparison(Expectation(variable), mean[0], ZERO)
         yield Comparison(Variance(variable), spread, ZERO)
     elif said.law == "Bernoulli":

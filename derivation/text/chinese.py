@@ -146,6 +146,9 @@ it could not be shown to converge: {} | 无法证明它收敛：{}
 that depends on the sign of {} | 这取决于 {} 的符号
 it is not shown to follow from the value {} | 无法由积分（级数）的值 {} 推出这一步
 SymPy finds no formula for it that holds under these conditions | SymPy 没有找到在这些条件下成立的公式
+the two objectives are not shown to differ only by a log, a factor and a constant | 无法证明两个目标函数只差一个对数、一个常数因子和一个常数项
+another point does better: the left side is the objective there | 存在更优的点：“左边”是目标函数在该点的值，“右边”是它在所给点的值
+only a number can be shown to be the one optimum | 只有参数是标量时，才能证明最优解唯一
 there it diverges | 在这组取值下它发散
 matrices have no sign | 矩阵不能比较大小
 The density {} | 这个密度{}

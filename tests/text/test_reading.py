@@ -41,12 +41,15 @@ log(ab) + sqrt(4) = ln a + log b + 2 | a > 0; b > 0
 \nabla_x (y - Ax)^\top (y - Ax) = -2A^\top (y - Ax) | {VECTORS}
 \frac{{\partial L}}{{\partial z}} = 2(z - y) | z := wx + b; L := (z - y)^2
 \frac{{d}}{{dx}} (c + x) = 1 + \frac{{d}}{{dx}} c | -
-\frac{{d}}{{dt}} \lambda(t - \mu)^2 = 2\lambda(t - \mu) | -
+\int_0^\infty \frac{{dx}}{{1 + x^2}} = \frac\pi2 | -
+\arg\min_c \sum_{{i=1}}^n (y_i - c)^2 = \frac1n \sum_{{i=1}}^n y_i | -
 EX^2 = D(X) + (EX)^2 | X random
 E[XY] = EX \cdot EY | X \perp Y
 \mathrm{{Var}}(Y) = \mathrm{{Var}}(\epsilon) | \epsilon random; Y = \mu + \epsilon
 E[(X + Y)^2] - E(X + Y)^2 = \mathrm{{Var}}(X + Y) | X, Y random
-{{n \choose 2}} = {{n(n - 1) \over 2}} | n \in \mathbb{{N}}
+{{n + 1 \choose 2}} = {{n(n + 1) \over 2}} | n \in \mathbb{{N}}
+E[x^\top A x] = \mathrm{{tr}}(AB) + y^\top A y | {VECTORS}; x \sim \mathcal{{N}}(y, B)
+\mathrm{{Cov}}(Ax + y) = ABA^\top | {VECTORS}; x \sim \mathcal{{N}}(y, B)
 \log(p(y)^2) = 2\log p(y) | p(s) > 0 \quad \forall s
 p(z)(1 - p(z)) = p - p^2 | p := \frac{{1}}{{1 + e^{{-z}}}}
 \int_{{\mathbb{{R}}}} e^{{-x^2}} dx = \sqrt{{\pi}} | -
@@ -130,6 +133,26 @@ def test_notation_that_a_reader_takes_otherwise_is_refused(typed, cause):
 )
 def test_what_turns_on_knowledge_that_the_checker_lacks_is_undecided(step):
     assert check_latex(step).status == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("step", "status"),
+    table(r"""
+\arg\max_m e^{-(y - m)^2/2} = \arg\min_m (y - m)^2 | proved
+\arg\max_m \left(c - \frac{(y - m)^2}{2s^2}\right) = \arg\min_m \frac12 (y - m)^2 | proved
+\arg\min_m (y - m)^2 = \arg\max_m (y - m)^2 | undecided
+\arg\min_m c(y - m)^2 + 0c = \arg\min_m (y - m)^2 | undecided
+\arg\min_m [(y - m)^2 + m] = \arg\min_m (y - m)^2 | undecided
+\arg\min_m (m^2 - 1)^2 = 1 | undecided
+\arg\max_m (y - m)^2 = y | refuted
+\frac{d}{dt} \lambda(t - \mu)^2 = 2\lambda(t - \mu) | proved
+\arg\max_t \prod_{i=1}^n \frac1s e^{-(y_i - t)^2/s^2} = \arg\min_t \sum_{i=1}^n (y_i - t)^2 | proved
+1 - x \le e^{-x} | proved
+1 - 2x \le e^{-x} | refuted
+"""),
+)
+def test_optima_and_bounds(step, status):
+    assert check_latex(step, "s > 0").status == status
 
 
 def test_a_bar_is_shown_as_it_was_typed():

@@ -83,7 +83,7 @@ def spoiled(node):
     if isinstance(node, sp.Add | sp.Mul):
         places = range(len(node.args))
     else:
-        places = [0] * isinstance(node, sp.Pow | sp.Function | sp.Sum | sp.Product)
+        places = [0] if isinstance(node, sp.Pow | sp.Function | sp.Sum | sp.Product) else []
     for place in places:
         for part in spoiled(node.args[place]):
             with as_written():

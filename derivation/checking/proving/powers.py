@@ -1,7 +1,7 @@
 """Logarithms, exponentials, moduli and powers, each with its side condition."""
 
 import sympy as sp
-from sympy import Add, Rational, S, multiplicity, primerange
+from sympy import Add, Mul, Rational, S, multiplicity, primerange
 
 from ...expressions import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, Signs
 from .algebra import (
@@ -118,7 +118,13 @@ def _parity(scope: Scope, whole: Form) -> Atom:
 
 
 def _tangent_of_exp(scope: Scope, atom: Atom, form: Form) -> list[tuple[Form, Signs]]:
-    return [(atom - 1 - atom.parts[0], NONNEGATIVE)] if atom in terms(form) else []
+    """exp(u) ≥ 1 + u, for each term that is a product of exponentials and starts with `atom`."""
+    products = (rest for _, rest in map(powers, terms(form)) if rest and rest[0][0] is atom)
+    return [
+        (Mul(*(a**e for a, e in rest)) - 1 - Add(*(e * a.parts[0] for a, e in rest)), NONNEGATIVE)
+        for rest in products
+        if all(a.family is EXP for a, _ in rest)
+    ]
 
 
 def _by_exponents(scope: Scope, _: Atom, form: Form, depth: int) -> Signs:

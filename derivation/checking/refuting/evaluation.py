@@ -116,22 +116,36 @@ class Evaluator:
         model, head, place = self.model, slot[0], slot[1:]
         self.drawn.add(slot)
         law, source = model.chance.laws.get(head), model.source(head, place)
-        if law and not head.is_Matrix:
+        if law and head.is_Matrix:
+            return self._draw_normal_entry(law.parameters, slot)
+        if law:
             inner = self
             for index, value in zip(law.args[0].args[1:], place, strict=False):
                 inner = inner.at((index,), Fraction(value))
             parameters = list(map(inner.number, law.parameters))
             table = distribution(self.math, law.law, parameters, model.points)
             return table[self._which((head, place), [weight for _, weight in table])][0]
-        if model.kind == "table" and not law:
+        if model.kind == "table":
             count = 3 if source == SHARED else 2
             return self.lookup((*slot, self._which(source, [Fraction(1, count)] * count)))
         table = [(Fraction(side), Fraction(1, 2)) for side in (1, -1)]
-        if law:
-            table = distribution(self.math, "Normal", [Fraction(0), Fraction(1)], model.points)
         unit = table[self._which(source, [weight for _, weight in table])][0]
         centre = self.lookup(slot if head.is_Matrix else (head,))
         return self.math.add(centre, self.math.multiply(self.lookup((Spread(head),)), unit))
+
+    def _draw_normal_entry(self, parameters: Sequence[Expr], slot: Slot) -> Number:
+        """Of μ + Lz, where LLᵀ is the covariance and the entries of z are standard normal."""
+        math, (head, *member, row, _) = self.math, slot
+        if member:
+            raise Unknown
+        mean, covariance = map(self.rows, parameters)
+        table = distribution(math, "Normal", [Fraction(0), Fraction(1)], self.model.points)
+        weights, total = [weight for _, weight in table], mean[int(row)][0]
+        for column, factor in enumerate(math.cholesky(covariance)[int(row)]):
+            if not (isinstance(factor, Fraction) and factor == 0):
+                unit = table[self._which((head, column), weights)][0]
+                total = math.add(total, math.multiply(factor, unit))
+        return total
 
     def _which(self, source: Hashable, weights: Sequence[Number]) -> int:
         if self.outcome is not None and source not in self.outcome:

@@ -48,8 +48,6 @@ class Model:
         grouped = any(head in group for group in chance.independent)
         if chance.has_independent_entries(head) or self.kind == "own signs":
             return head, place
-        if head in chance.laws and head.is_Matrix:
-            return head, place
         return (head, ()) if grouped else SHARED
 
 

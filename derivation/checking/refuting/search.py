@@ -19,6 +19,7 @@ from ...expressions import (
     Comparison,
     Expectation,
     MatrixSample,
+    Variance,
     free_variables,
     is_member,
     size_variables,
@@ -85,6 +86,7 @@ class Search:
     def __init__(
         self, claim: Comparison, hypotheses: tuple[Comparison, ...], chance: Chance = _CERTAIN
     ) -> None:
+        hypotheses = tuple(h for h in hypotheses if not _is_met_by_drawing(h, chance))
         self.claim, self.hypotheses, self.chance = claim, hypotheses, chance
         sides = [side for part in (claim, *hypotheses) for side in (part.left, part.right)]
         nodes = list(walk(*sides))
@@ -240,6 +242,16 @@ class Search:
             shown = tuple(_shown(point.math, value, 6) for value in row)
             rows[shown] = rows.get(shown, 0) + sp.Rational(weight)
         return tuple((p, dict(zip(names, row, strict=True))) for row, p in rows.items() if row)
+
+
+def _is_met_by_drawing(hypothesis: Comparison, chance: Chance) -> bool:
+    """The mean or the covariance that a normal vector is declared with."""
+    return hypothesis.signs == ZERO and any(
+        (hypothesis.left, hypothesis.right) == (moment(head), parameter)
+        for head, law in chance.laws.items()
+        if head.is_Matrix
+        for moment, parameter in zip((Expectation, Variance), law.parameters, strict=False)
+    )
 
 
 def _name(slot: Slot) -> Expr:

@@ -45,7 +45,8 @@ class Calls(Names):
             name, order = name.parts[0], order + 1
         if name.kind != "name":
             return None
-        if self.is_expectation(name) and (name.text != "E" or self.scope.may_be_function(name)):
+        is_mean = self.scope.may_be_function(name) or self.scope.random & bracket.names()
+        if self.is_expectation(name) and (name.text != "E" or is_mean):
             return self._expectation(name, bracket)
         if (build := self._function(name, bracket, order)) is None:
             return None

@@ -47,6 +47,16 @@ def parse(source: str) -> Syntax:
     return tree
 
 
+def _with_differential_on_top(body: Syntax) -> tuple[Syntax, Syntax] | None:
+    """The integrand and the variable of ∫ x dx / (1 + x²), written as one fraction."""
+    top = body.parts[0].parts if body.kind == "frac" and body.parts[0].kind == "product" else ()
+    if not (top and top[-2].is_plain_name and top[-2].text == "d" and top[-1].is_plain_name):
+        return None
+    factors = top[:-2] or (Syntax("number", text="1"),)
+    numerator = Syntax("product", factors) if factors[1:] else factors[0]
+    return replace(body, parts=(numerator, body.parts[1])), top[-1]
+
+
 @dataclass
 class _Parser:
     source: str
@@ -303,6 +313,9 @@ class _Parser:
         sign = self.scripted(Syntax("integral"))
         self.integrals += 1
         body = Syntax("number", text="1") if self.at_differential() else self.sum()
+        if not self.at_differential() and (found := _with_differential_on_top(body)):
+            self.integrals -= 1
+            return Syntax("bracket", (replace(sign, parts=found),), "{")
         if not self.at_differential():
             self.fail(r"the integral needs its \,dx after the integrand.")
         self.take()
