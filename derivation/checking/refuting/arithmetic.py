@@ -159,19 +159,6 @@ class Arithmetic:
         columns = list(zip(*right, strict=True))
         return [[self.add(*map(self.multiply, row, column)) for column in columns] for row in left]
 
-    def cholesky(self, rows: Rows) -> Rows:
-        """The lower triangle L of LLᵀ, for a positive definite matrix."""
-        lower: Rows = []
-        for r, row in enumerate(rows):
-            lower.append([])
-            for c in range(r + 1):
-                rest = self.add(row[c], *(-x for x in map(self.multiply, lower[r], lower[c])))
-                if c == r and sign(rest) <= 0:
-                    raise Unknown
-                own = self.power(rest, Fraction(1, 2)) if c == r else self.divide(rest, lower[c][c])
-                lower[r].append(own)
-        return lower
-
     def eliminate(self, rows: Rows, width: int) -> tuple[Rows, list[int], Number]:
         """Gauss–Jordan on the first `width` columns: the rows, pivot columns and determinant."""
         rows, pivots, determinant = [list(row) for row in rows], list[int](), Fraction(1)

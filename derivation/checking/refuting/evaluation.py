@@ -31,7 +31,7 @@ from ...expressions import (
 )
 from .arithmetic import Arithmetic, Number, Rows, Undefined, Unknown, sign, whole
 from .functions import value_of
-from .outcomes import RULES, SHARED, Model, Outcome, Spread, Undrawn, distribution
+from .outcomes import RULES, SHARED, Model, Outcome, Spread, Undrawn, cholesky, distribution
 
 MAX_TERMS = 2_000
 MAX_ORDER = 3
@@ -122,7 +122,7 @@ class Evaluator:
             inner = self
             for index, value in zip(law.args[0].args[1:], place, strict=False):
                 inner = inner.at((index,), Fraction(value))
-            parameters = list(map(inner.number, law.parameters))
+            parameters = tuple(map(inner.number, law.parameters))
             table = distribution(self.math, law.law, parameters, model.points)
             return table[self._which((head, place), [weight for _, weight in table])][0]
         if model.kind == "table":
@@ -139,9 +139,9 @@ class Evaluator:
         if member:
             raise Unknown
         mean, covariance = map(self.rows, parameters)
-        table = distribution(math, "Normal", [Fraction(0), Fraction(1)], self.model.points)
+        table = distribution(math, "Normal", (Fraction(0), Fraction(1)), self.model.points)
         weights, total = [weight for _, weight in table], mean[int(row)][0]
-        for column, factor in enumerate(math.cholesky(covariance)[int(row)]):
+        for column, factor in enumerate(cholesky(math, tuple(map(tuple, covariance)))[int(row)]):
             if not (isinstance(factor, Fraction) and factor == 0):
                 unit = table[self._which((head, column), weights)][0]
                 total = math.add(total, math.multiply(factor, unit))

@@ -10,7 +10,7 @@ import mpmath
 from sympy import Basic, Expr
 
 from ...expressions import Chance
-from .arithmetic import Arithmetic, Number, Unknown, sign
+from .arithmetic import Arithmetic, Number, Rows, Unknown, sign
 
 # For each source of chance, which of its outcomes has come.
 Outcome = Mapping[Hashable, int]
@@ -70,8 +70,9 @@ def _gauss(law: str, points: int, rate: Fraction, bits: int) -> list[tuple[Any, 
     return [(nodes[k], vectors[0, k] ** 2) for k in range(points)]
 
 
+@lru_cache(maxsize=256)
 def distribution(
-    math: Arithmetic, law: str, parameters: Sequence[Number], points: int
+    math: Arithmetic, law: str, parameters: tuple[Number, ...], points: int
 ) -> list[tuple[Number, Number]]:
     """Values with their weights."""
     *mean, last = parameters
@@ -85,3 +86,18 @@ def distribution(
     table = [(math.intervals.mpf(x) + slack, math.intervals.mpf(w) * (1 + slack)) for x, w in rule]
     scale = {"Normal": Fraction(1, 2), "Exp": Fraction(-1), "Poisson": Fraction(0)}[law]
     return [(math.add(*mean, math.multiply(math.power(last, scale), x)), w) for x, w in table]
+
+
+@lru_cache(maxsize=16)
+def cholesky(math: Arithmetic, rows: tuple[tuple[Number, ...], ...]) -> Rows:
+    """The lower triangle L of LLᵀ, for a positive definite matrix."""
+    lower: Rows = []
+    for r, row in enumerate(rows):
+        lower.append([])
+        for c in range(r + 1):
+            rest = math.add(row[c], *(-x for x in map(math.multiply, lower[r], lower[c])))
+            if c == r and sign(rest) <= 0:
+                raise Unknown
+            own = math.power(rest, Fraction(1, 2)) if c == r else math.divide(rest, lower[c][c])
+            lower[r].append(own)
+    return lower
