@@ -20,7 +20,19 @@ from sympy.assumptions import AppliedPredicate
 from .chains import Line, Shown, StepError, counterexample_note
 from .checking import Verdict, check_latex
 from .documents import Step, defined_by, loose_rows, steps_of
-from .expressions import InputError, Member, Named, OutOfScope, evaluated, mentions, unknowns, walk
+from .expressions import (
+    Covariance,
+    Expectation,
+    InputError,
+    Member,
+    Named,
+    OutOfScope,
+    SquaredNorm,
+    evaluated,
+    mentions,
+    unknowns,
+    walk,
+)
 from .losses import DensityError, Loss, derive_loss
 from .text import Problem, breakable_latex, in_chinese, latex, message, pieces
 
@@ -29,6 +41,8 @@ MARK = "\0"
 _REFUSALS = (InputError, OutOfScope, StepError)
 _NOT_MATH = re.compile(r"(?<!\\)(?:%.*|\$|\\[][()])")  # comments, and what encloses a formula
 _STYLED = re.compile(r"(\\(?:mathrm|boldsymbol)\{([a-zA-Z]+)\})")
+_SOLUTION = r"\mathrm{solution}"
+_OPERATIONS = sp.Derivative, sp.Integral, sp.Product, Expectation, Covariance
 _PLOTTED = [S(1), S(2), S(1) / 4, S(3), S(0), S(-1), S(10)]
 
 
@@ -69,14 +83,21 @@ def answer(
     question: str, relation: str, solution: str, answer: str, given: str, language: str
 ) -> Iterator[Row]:
     """Whether `answer`, which may start with `… =`, equals `solution`. That is never shown."""
-    answer, conditions = _in_fonts_of(given, _last_side(answer)), _lines(given)
-    asked, offered = Problem([question, answer], conditions).read().formulas
-    parts = walk(_formula(offered), parts=lambda n: () if isinstance(n, Named) else n.args)
-    if any(type(part) is type(asked) and latex(part) == latex(asked) for part in parts):
+    if "=" in answer and _last_side(answer).strip() == "0":
+        raise InputError("Write only the formula, with no equation or inequality.")
+    exercise = Problem([question, solution], _lines(given))
+    own, answer = exercise.read(), _in_notation_of(exercise, _last_side(answer))
+    asked, offered = Problem([question, answer], _lines(given)).read().formulas
+    if _is_unworked(_formula(offered), asked, own.formulas[1]):
         yield {"status": "restated", "formula": _pieces(offered)}
         return
-    verdict = check_latex(f"{solution} = {answer}", conditions)
-    own = Problem([question, solution], conditions).read()
+    claim, conditions = f"{_SOLUTION} = {answer}", [*_lines(given), f"{_SOLUTION} := {solution}"]
+    # A vector such as the gradient g is best left unexpanded, if that will do.
+    vectors = tuple(f"{name} :=" for name in exercise.scope.shapes)
+    short = [condition for condition in conditions if not condition.startswith(vectors)]
+    verdict = check_latex(claim, short)
+    if not verdict and short != conditions:
+        verdict = check_latex(claim, conditions)
     names = {unknown.name for unknown in unknowns(*own.formulas, *own.given)}
     foreign = [unknown for unknown in unknowns(offered) if unknown.name not in names]
     if foreign and not verdict:
@@ -141,10 +162,11 @@ def _claims(text: str, given: str) -> list[tuple[str, str, str]]:
 
 def _introduces_name(step: Step, given: str) -> bool:
     """As the first line of a derivation does: J(θ) = …, where nothing else says what J is."""
-    name = defined_by(step)
-    return bool(
-        name and not re.search(rf"(?<![a-zA-Z\\]){re.escape(name.text)}(?![a-zA-Z])", given)
-    )
+    with suppress(InputError):
+        trees = (tree for said in Problem([], _lines(given)).conditions for tree in said.trees)
+        if name := defined_by(step):
+            return not any(name.text in tree.names() for tree in trees)
+    return False
 
 
 def _last_side(text: str) -> str:
@@ -159,19 +181,35 @@ def _last_side(text: str) -> str:
     return text[start:]
 
 
-def _in_fonts_of(given: str, answer: str) -> str:
-    """Nobody types the fonts in which an exercise sets RSS or y."""
+def _in_notation_of(exercise: Problem, answer: str) -> str:
+    """Nobody types the fonts of RSS or y; and a p that is defined by z may be typed as p(z)."""
+    given = " ".join(condition.source for condition in exercise.conditions)
     fonts = {word: styled for styled, word in _STYLED.findall(given)}
     # A command, or a word that has its font, is passed over whole.
     word = "|".join(
         [r"\\(?:math\w+|text|boldsymbol|bm)\{\w+\}", r"\\[a-zA-Z]+", *sorted(fonts)[::-1]]
     )
+    for name, definition in exercise.scope.definitions.items():
+        if not definition.arguments and len(own := definition.body.names() - {"e"}) == 1:
+            answer = answer.replace(f"{name}({own.pop()})", f"{name} ")
     return re.sub(word, lambda found: fonts.get(found[0], found[0]), answer)
+
+
+def _is_unworked(offered: Expr, asked: Basic, solution: Basic) -> bool:
+    """Whether it holds the question, or an operation that the solution has carried out."""
+    parts, own = (list(walk(side, parts=_typed_parts)) for side in (offered, solution))
+    repeats = any(type(part) is type(asked) and latex(part) == latex(asked) for part in parts)
+    left, kept = ({type(p) for p in some if isinstance(p, _OPERATIONS)} for some in (parts, own))
+    return repeats or bool(left - kept)
+
+
+def _typed_parts(node: Basic) -> Sequence[Basic]:
+    return () if isinstance(node, Named | SquaredNorm) else node.args
 
 
 def _formula(read: Basic) -> Expr:
     if not isinstance(read, Expr):
-        raise InputError("Write only the formula, with no inequality.")
+        raise InputError("Write only the formula, with no equation or inequality.")
     return read
 
 

@@ -8,6 +8,7 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 
+from derivation import InputError
 from derivation.browser import MARK, answer, loss, respond, steps
 from tests.browser.asked import DENSITIES, STEPS
 from tests.scratch import ROOT, build, parse, write
@@ -53,9 +54,17 @@ def test_a_density_is_told_which_parameter_must_be_positive():
     assert row["notes"][-1].split(MARK) == ["缺少条件：", "b > 0", ""] and not row["details"]
 
 
+def test_a_name_may_be_typed_with_its_variable():
+    (row,) = answer("s", "=", "p (1 - p)", "p(z)(1 - p(z))", r"p := \frac{1}{1 + e^{-z}}", "en")
+    assert row["status"] == "right"
+
+
 def test_a_wrong_answer_does_not_give_the_solution_away():
     (row,) = answer(r"\frac{d}{dx} x^3", "=", "3x^2", "x", "", "en")
     assert row["status"] == "mistaken" and "3 x" not in json.dumps(row)
+    with pytest.raises(InputError, match="two ways") as refusal:
+        list(answer("s", "=", r"\frac{7}{2x}", "7/2x", "x > 0", "en"))
+    assert "solution" in str(refusal.value)
 
 
 def test_the_plot_is_of_the_loss_within_the_range_of_the_prediction():
@@ -75,6 +84,8 @@ def test_the_plot_is_of_the_loss_within_the_range_of_the_prediction():
         ("x", "mistaken"),
         ("2t", "refused"),
         ("x > 0", "refused"),
+        ("2x = 0", "refused"),
+        (r"\frac{d}{dx} (x \cdot x)", "restated"),
         (r"\frac{d}{dx} x^2 + 0", "restated"),
     ],
 )

@@ -30,7 +30,7 @@ class Line:
     # What was checked besides the line itself.
     conditions: tuple[Basic, ...] = ()
     # For a line about an optimum: the relation between objectives that decided it.
-    grounds: Basic | None = field(default=None, compare=False)
+    grounds: Basic | None = None
     counterexample: Counterexample | None = None
     fact: Fact | None = None
     # Checks the line again, under other premises.

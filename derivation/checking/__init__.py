@@ -12,7 +12,7 @@ from .verdict import Verdict
 
 __all__ = [
     "Counterexample", "Premises", "Process", "TOLERANCE", "UNWITNESSED", "Verdict", "check",
-    "check_latex", "check_problem", "decide", "general_indices", "integral_equals", "is_readable",
-    "kinks", "log_keeps_optimum", "none_is_better", "optimum_at", "estimates", "same_optimum",
+    "check_latex", "check_problem", "decide", "estimates", "general_indices", "integral_equals",
+    "is_readable", "kinks", "log_keeps_optimum", "none_is_better", "optimum_at", "same_optimum",
     "trial_values", "within_limits",
 ]  # fmt: skip

@@ -20,12 +20,14 @@ from ..expressions import (
     unknowns,
     walk,
 )
-from ..text import Problem, Reading, latex
+from ..text import Odds, Problem, Reading, latex, may_be_random
 from .claims import decide
 from .judge import Premises
 from .optimum_equations import decide_optimum
 from .verdict import Verdict
 
+# Whoever writes these means one function, and not any.
+_CUSTOMARY = re.compile(r"\\(?:sigma|phi|varphi|mathrm\{\w\w)")
 _LAYOUT = (
     "this holds in the other layout. Here a gradient is a column, and a Jacobian is "
     "outputs × inputs"
@@ -73,14 +75,22 @@ def check_problem(problem: Problem, also: Sequence[Basic] = ()) -> Verdict:
             continue
         if _is_meaningless(verdict):
             verdict = other
-        elif other.status != "undecided" or verdict.status == "refuted" or reading.is_likely:
+        elif _must_choose(verdict, other, reading):
             raise InputError(
                 f"This can be read in two ways: as {verdict.reading}, which is {verdict.status}, "
-                f"or as {other.reading}, which is {other.status}. {reading.departures[0]}"
+                f"or as {other.reading}, which is {other.status}. {reading.departures[0].cure}"
             )
     if not verdict:
         _refuse_loose_definition(usual)
     return _unless_known_elsewhere(verdict, problem) if verdict.counterexample else verdict
+
+
+def _must_choose(usual: Verdict, other: Verdict, reading: Reading) -> bool:
+    """For two readings whose verdicts differ."""
+    odds = min(doubt.odds for doubt in reading.departures)
+    if other.status == "undecided":
+        return usual.status == "refuted" or odds == Odds.EVEN
+    return not usual or odds > Odds.REMOTE
 
 
 def _refuse_loose_definition(reading: Reading) -> None:
@@ -104,8 +114,8 @@ def _unless_known_elsewhere(verdict: Verdict, problem: Problem) -> Verdict:
     roots = (node for tree in problem.trees for node in tree.nodes() if node.kind == "root")
     if len(set(letters)) < len(letters):
         note = "the checker does not know how joint, marginal and conditional forms are related"
-    elif (r"\sigma", 1) in forms:
-        note = r"\sigma is not defined. For the sigmoid, give \sigma(z) := \frac{1}{1 + e^{-z}}"
+    elif customary := sorted(filter(_CUSTOMARY.match, letters)):
+        note = f"the function {customary[0]} is not known. Define it with :="
     elif has_no_value and any(root.parts[1:] for root in roots):
         note = "the checker takes a root only of a number that is not negative"
     else:
@@ -136,20 +146,23 @@ def _judge(reading: Reading, also: Sequence[Basic], problem: Problem) -> Verdict
 
 def _decide(claim: Basic, premises: Premises) -> Verdict:
     if isinstance(claim, Eq) and any(isinstance(side, Optimum) for side in claim.args):
-        return decide_optimum(*claim.args, premises)
+        return decide_optimum(claim.lhs, claim.rhs, premises)
     return decide(claim, premises)
 
 
 def _refuse_primed_variable(claim: Basic, problem: Problem) -> None:
+    """A y' that only comes out of a derivative is not the x' of a kernel."""
+    inside = unknowns(*claim.atoms(Derivative))
     names = {unknown.name for unknown in unknowns(claim)}
-    primed = (n for n in names if f"{n}'" in names and not problem.scope.is_declared(f"{n}'"))
+    outside = names - {unknown.name for unknown in inside}
+    primed = (n for n in names if f"{n}'" in outside and not problem.scope.is_declared(f"{n}'"))
     if claim.has(Derivative) and (name := min(primed, default=None)):
         raise InputError(f"{name}' could be a derivative. Define {name} as a function, with :=.")
 
 
 def _may_be_random(claim: Basic, chance: Chance, problem: Problem) -> list[Basic]:
     """Capitals within an expectation. Beside a declared variable, only those from U to Z."""
-    capital = re.compile(r"(\\\w+\{)*" + ("[U-Z]" if chance.random else "[A-Z]"))
+    is_capital = may_be_random if chance.random else re.compile(r"(\\\w+\{)*[A-Z]").match
     means = [node for node in walk(claim) if isinstance(node, Expectation)]
 
     def is_declared(unknown: Basic) -> bool:
@@ -158,4 +171,4 @@ def _may_be_random(claim: Basic, chance: Chance, problem: Problem) -> list[Basic
         keys = unknown.name, f"{unknown.name}_#"
         return unknown in chance.random or any(map(problem.scope.is_declared, keys))
 
-    return [u for u in unknowns(*means) if capital.match(u.name) and not is_declared(u)]
+    return [u for u in unknowns(*means) if is_capital(u.name) and not is_declared(u)]

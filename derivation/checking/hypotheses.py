@@ -8,6 +8,7 @@ from sympy import Basic, Expr, Q, S
 from sympy.assumptions import AppliedPredicate
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..expressions import (
     NONNEGATIVE,
@@ -32,6 +33,7 @@ from ..expressions import (
     Variance,
     add,
     by_cases,
+    evaluated,
     free_variables,
     is_matrix,
     matrix_sizes,
@@ -39,6 +41,7 @@ from ..expressions import (
     negated,
     raw,
     subscripts,
+    substitute,
     walk,
 )
 
@@ -132,9 +135,17 @@ def _predicate(predicate: Basic, subject: Expr) -> Iterator[Comparison]:
         raise OutOfScope(f"there is no rule for the condition {predicate}")
 
 
+def _places(*roots: Basic) -> dict[Basic, Expr]:
+    """Each i of a matrix entry that is printed as the i-th, with the greatest that it can be."""
+    entries = (node for node in walk(*roots) if isinstance(node, MatrixElement))
+    pairs = (pair for e in entries for pair in zip(e.args[1:], e.parent.shape, strict=True))
+    found = ((evaluated(place + 1), size) for place, size in pairs)
+    return {index: size for index, size in found if index.is_Symbol and index != size}
+
+
 def general_indices(given: Sequence[Basic], fixed: Collection[Basic]) -> list[tuple[Basic, ...]]:
     """For each condition, the subscripts that nothing pins down. They mean "for all"."""
-    inside = [subscripts(condition) & free_variables(condition) for condition in given]
+    inside = [(subscripts(c) | _places(c).keys()) & free_variables(c) for c in given]
     pinned = set(fixed).union(
         *(free_variables(c) - own for c, own in zip(given, inside, strict=True))
     )
@@ -168,11 +179,19 @@ def _has_range(index: Basic) -> bool:
 
 
 def _for_all(part: Comparison, indices: tuple[Basic, ...]) -> Comparison:
-    """Outside its range, an `Idx` says nothing."""
+    """Outside its range, an `Idx` says nothing, nor does a row that the matrix lacks."""
     indices = tuple(index for index in indices if index in free_variables(part.left, part.right))
-    for index in filter(_has_range, indices):
+    ranges = {index: (index.lower, index.upper) for index in filter(_has_range, indices)}
+    for index, size in _places(part.left, part.right).items():
+        if index in indices:  # both halves count rows from 0, and match an index with a row
+            row = sp.Dummy(index.name, integer=True)
+            left, right = (substitute(side, {index: row + 1}) for side in (part.left, part.right))
+            part, ranges[row] = Comparison(left, right, part.signs), (S.Zero, size - 1)
+            indices = tuple(row if other == index else other for other in indices)
+    for index, (low, high) in ranges.items():
+        # Strict tests, since the prover would treat each end as a case of its own.
         gap, otherwise = add(part.left, negated(part.right)), max(part.signs)
-        within = by_cases((gap, sp.Le(index, index.upper, evaluate=False)), (otherwise, True))
-        within = by_cases((within, sp.Ge(index, index.lower, evaluate=False)), (otherwise, True))
+        within = by_cases((gap, sp.Lt(index, high + 1, evaluate=False)), (otherwise, True))
+        within = by_cases((within, sp.Gt(index, low - 1, evaluate=False)), (otherwise, True))
         part = Comparison(within, S.Zero, part.signs)
     return replace(part, for_all=indices)

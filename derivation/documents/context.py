@@ -67,6 +67,10 @@ def _free_letters(latex: str) -> set[str]:
         return set(_LETTER.findall(latex)) - set(bound)
 
 
+def _has_subject(condition: Condition) -> bool:
+    return bool(condition.subjects[0].names())
+
+
 def _subject(condition: Condition) -> tuple[str, str]:
     name = next(node for node in condition.subjects[0].nodes() if node.kind == "name")
     return name.text, name.lower.label() if name.lower else ""
@@ -98,7 +102,7 @@ class Context:
     # Names that are transposed or inverted somewhere, and names that some equation binds.
     matrices: set[tuple[bool, str, bool]] = field(default_factory=set)
     tied: set[str] = field(default_factory=set)
-    # For each name, the letters that some equation of the file hides in it.
+    # For each name, the letters that its last definition hides in it.
     hidden: dict[str, set[str]] = field(default_factory=dict)
     # The conditions that the prose has mentioned, which need not hold for what follows.
     remarks: dict[tuple[object, ...], Condition] = field(default_factory=dict)
@@ -109,20 +113,16 @@ class Context:
         self.matrices |= {_look(name) for pattern in _AS_MATRIX for name in pattern.finditer(latex)}
 
     def survey_inline(self, latex: str, passage: Passage) -> None:
-        """It may come after the display that it explains: "where u = t²"."""
         names = (
             re.match(_NAME, re.sub(r"\\math[a-z]+\{", "", n))
             for n in prose.matrices(latex, passage)
         )
         self.matrices |= {_look(name) for name in names if name}
-        for step in _equations(latex):
-            self._note_hidden(step)
 
     def _note_hidden(self, step: Step) -> None:
         # y = θx + ε says where the data come from. A derivative by θ still holds them fixed.
         if not _NOISE.search(step.right) and (name := defined_by(step)):
-            shown = parse(step.left).names()
-            self.hidden.setdefault(name.text, set()).update(_free_letters(step.right) - shown)
+            self.hidden[name.text] = _free_letters(step.right) - parse(step.left).names()
 
     def hidden_in(self, name: str) -> set[str]:
         found, waiting = set[str](), [name]
@@ -141,7 +141,7 @@ class Context:
             self.given, self.incomplete = [], False
             return
         new = [c for line in text.splitlines() if line.strip() for c in parse_conditions(line)]
-        for condition in (c for c in new if names_of(c)):
+        for condition in filter(_has_subject, new):
             rivals = [c for c in self.given if _subject(c) == _subject(condition)]
             if condition.kind in (":=", r"\sim") or (condition.detail and condition.detail.upper):
                 rivals = [c for c in rivals if c.kind == condition.kind]
@@ -153,7 +153,7 @@ class Context:
         """Take from a formula in passing the shape that it declares, or the names that it binds."""
         with suppress(InputError):
             if _SHAPE.fullmatch(latex):
-                self.shapes |= {_subject(c): c for c in parse_conditions(latex) if names_of(c)}
+                self.shapes |= {_subject(c): c for c in parse_conditions(latex) if _has_subject(c)}
             elif "=" in latex:
                 self.tied |= set(_LETTER.findall(latex))
 
@@ -164,9 +164,9 @@ class Context:
                 self.forget(step)
                 if step.sign == ":=" or prose.introduces(passage):
                     self.remember(step)
-        for text in latex, *prose.properties(latex, passage):
+        for text in prose.remarks(latex, passage):
             with suppress(InputError):
-                remarks = (c for c in parse_conditions(text) if names_of(c) and c.kind != ":=")
+                remarks = (c for c in parse_conditions(text) if _has_subject(c) and c.kind != ":=")
                 self.remarks |= {(*_subject(c), c.kind): c for c in remarks if _may_stand(c)}
 
     def remarks_on(self, names: set[str]) -> list[Condition]:

@@ -90,7 +90,7 @@ def _judged(step: Step, context: Context) -> Finding:
     if len(whole) == len(alone) or first.status.startswith("proved"):
         return first
     second = _tried(step, tree, whole, context)
-    if second.status == "refuted" and first.verdict:
+    if second.status == "refuted" and getattr(first.verdict, "status", "") == "proved":
         return first  # it holds with a name held fixed, which its author may have meant
     # Only a counterexample that meets the definitions too is believed.
     is_confirmed = first.status == "refuted" and second.status == "not checked"
@@ -104,7 +104,7 @@ def _tried(step: Step, tree: Syntax, conditions: Sequence[Condition], context: C
         found = trial.finding(step)
     except InputError as error:
         return Finding("not checked", sentence(error))
-    if hiding := trial.hidden_dependence():
+    if hiding := trial.moving_name():
         return Finding("not checked", hiding, found.verdict)
     if found.status != "refuted":
         return found
@@ -119,12 +119,13 @@ def _tried(step: Step, tree: Syntax, conditions: Sequence[Condition], context: C
 
 
 def _is_rounded(step: Step, found: Finding) -> bool:
-    places = list(map(len, re.findall(r"\d\.(\d{2,})", step.claim)))
+    """Whether a number is followed by its decimal value, to two digits or more."""
+    decimal = re.fullmatch(r"-?\s*(\d+)\.(\d+)", step.right)
     case = found.verdict.counterexample if found.verdict is not None else None
-    sides = [S(side) for side in (case.left, case.right) if side is not None] if case else []
-    if not places or len(sides) < 2 or not all(side.is_Number for side in sides):
+    if not (decimal and case and case.left and not case.values):
         return False
-    return bool(abs(sides[0] - sides[1]) * 10 ** min(places) <= max(1, abs(sides[0])))
+    is_close = abs(case.left - case.right) * 10 ** len(decimal[2]) < 1
+    return bool(is_close) and len((decimal[1] + decimal[2]).lstrip("0")) > 1
 
 
 def _with_range(sign: re.Match[str]) -> str:
@@ -168,7 +169,7 @@ class _Trial:
                 if not any(mentions(node.expr, *unknowns(v)) for v in by) and unknowns(node.expr):
                     raise InputError(f"How {latex(node.expr)} varies is not known. Define it.")
 
-    def hidden_dependence(self) -> str:
+    def moving_name(self) -> str:
         """A name that an equation ties to the variable of a sum, an integral or a derivative."""
         for node in walk(self.claim):
             if isinstance(node, sp.Derivative | ExprWithLimits):

@@ -10,7 +10,11 @@ _SUBJECTS = re.compile(rf"({_NAME}(?:,{_NAME})*)(?:\\in\s*\\mathbb.*)?")
 _FURTHER = re.compile(rf"\s*(?:,?\s*and|[,，、和与])\s*\$({_NAME})\$")
 _VERB = re.compile(r"\s*(?:\b(?:be|is|are|denotes?)\b|均|都|[是为])+(.*)")
 
-_MATRIX = re.compile(r"(?:(?:\$[^$]*\$|[a-z-]++|\w)\s*){0,4}?(?:matri|vector|矩阵|向量)")
+_MATRIX = re.compile(
+    r"(?:(?:\$[^$]*\$|[a-z-]++|\w)\s*){0,4}?"
+    r"(?:(?:matri(?:x|ces)|vectors?)"
+    r"(?=\s*(?:$|[,$]|(?:of|in|with|and|that|such|whose)\b))|(?:矩阵|向量)(?!的))"
+)
 _PROPERTIES = {
     "symmetric": "symmetric|对称",
     "orthogonal": "orthogonal|正交",
@@ -18,12 +22,22 @@ _PROPERTIES = {
     "positive definite": "positive[- ]definite|正定",
     "independent": r"independent|i\.?i\.?d|独立",
 }
-_INTRODUCES = re.compile(r"(?i)(?:\b(?:let|define|write|set|put|where)|[设令记]|定义|其中)\s*$")
+_INTRODUCES = re.compile(
+    r"(?i)(?:\b(?:let|define|write|set|put|where|with|substitut\w+)|[设令记]|定义|其中|代入)\s*$"
+)
+_EXPLAINS = re.compile(r"(?i)(?:\w+\*?\})?\W*(?:where|with|其中)\W*")
+_A_CASE = re.compile(r"(?i)(?:\b(?:when|if|at|for|unless)|[当若]|如果)\s*$")
+_DENIES = re.compile(r"(?i)\b(?:not|never|no)\b|n't|不|未必|非(?!奇异)")
 
 
 def introduces(passage: Passage) -> bool:
     """Whether it follows a word such as "let"."""
     return bool(_INTRODUCES.search(passage.lead.removesuffix(r"\(")))
+
+
+def explains_the_display(passage: Passage) -> bool:
+    """Whether it follows a display, with only a "where" between them."""
+    return bool(_EXPLAINS.fullmatch(passage.lead.removesuffix(r"\(")))
 
 
 def _subjects_and_words(latex: str, passage: Passage) -> tuple[list[str], str]:
@@ -42,10 +56,14 @@ def matrices(latex: str, passage: Passage) -> list[str]:
     return names if said and _MATRIX.match(said[1].strip()) else []
 
 
-def properties(latex: str, passage: Passage) -> Iterator[str]:
-    """As conditions. They are guesses, so a verdict that rests on one must show it."""
+def remarks(latex: str, passage: Passage) -> Iterator[str]:
+    """Conditions that the sentence may lay down. A verdict that rests on one must show it."""
     names, after = _subjects_and_words(latex, passage)
     words = re.split("[.;。；$]", passage.lead)[-1] + after
+    if _DENIES.search(words):
+        return
+    if not ("=" in latex and _A_CASE.search(passage.lead.removesuffix(r"\("))):
+        yield latex
     for word, pattern in _PROPERTIES.items():
         if names and re.search(pattern, words):
             yield f"{', '.join(names)} {word}"

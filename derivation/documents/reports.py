@@ -10,6 +10,7 @@ from .context import Context
 from .findings import Finding, Status, examine, sentence
 from .macros import Macro, Macros
 from .passages import Passage
+from .prose import explains_the_display
 from .steps import DECLARING, Step, steps_of
 
 MAX_DISPLAY, QUICK_SECONDS = 50_000, 1
@@ -31,7 +32,7 @@ class Entry:
 def check_passages(
     items: Iterable[Passage | Macro], seconds: float | None = QUICK_SECONDS
 ) -> Iterator[Entry]:
-    items, context, macros = list(items), Context(), Macros()
+    items, context, macros = _with_explanations_first(items), Context(), Macros()
     for item in items:
         if isinstance(item, Passage):
             context.survey(f"{item.lead}{item.text}$")
@@ -48,6 +49,16 @@ def check_passages(
             if item.kind != "inline":
                 status: Status = "error" if item.kind == "given" else "not checked"
                 yield Entry(item.lines[0], "", Finding(status, sentence(error)))
+
+
+def _with_explanations_first(items: Iterable[Passage | Macro]) -> list[Passage | Macro]:
+    """A "where u = t²" belongs before the display that it follows."""
+    found: list[Passage | Macro] = []
+    for item in items:
+        kinds = [getattr(passage, "kind", "") for passage in (*found[-1:], item)]
+        is_late = isinstance(item, Passage) and explains_the_display(item)
+        found.insert(-1 if is_late and kinds == ["display", "inline"] else len(found), item)
+    return found
 
 
 def _check(

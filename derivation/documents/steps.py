@@ -25,7 +25,7 @@ _LAYOUT = re.compile(
 )
 _ASIDE = re.compile(r"\\(?:label|tag\*?|[hv]?phantom|(?:short)?intertext)(?![a-zA-Z])")
 _STACKED = re.compile(r"\\(?:overset|stackrel|underset)(?![a-zA-Z])")
-_PIECE = re.compile(r"\\(?:begin|end)\s*\{\w+\*?\}|\\[a-zA-Z]+|\\.|[<>!:]=|=:|\S", re.DOTALL)
+_PIECE = re.compile(r"\\(?:begin|end)\s*\{\w+\*?\}|\\[a-zA-Z]+|\\.|[<>!:=]=|=:|\S", re.DOTALL)
 _OPENERS = ("{", "(", "[", r"\{", r"\lbrace", r"\lbrack", r"\langle")
 _CLOSERS = ("}", ")", "]", r"\}", r"\rbrace", r"\rbrack", r"\rangle")
 _SPACE = r"(?:\s|\\[,;:! ]|\\q?quad|~|&)"

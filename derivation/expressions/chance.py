@@ -1,7 +1,7 @@
 """Expectations, and the conditions that say what is random."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import sympy as sp
@@ -11,7 +11,7 @@ from sympy.core.symbol import Str
 from .building import add, multiply, negated, raise_to
 from .errors import InputError, OutOfScope
 from .nodes import MatrixSample, as_matrix
-from .shapes import Entrywise, is_matrix
+from .shapes import Entrywise, is_matrix, size_variables
 from .statements import Statement
 from .walking import Shorthand, children, mentions, raw, subscripts, unknowns, walk
 
@@ -150,6 +150,10 @@ def own_declarations(*roots: Basic) -> tuple[Basic, ...]:
     return (*found, Independent(*with_laws)) if len(with_laws) > 1 else tuple(found)
 
 
+def _outside_expectations(node: Basic) -> tuple[Basic, ...]:
+    return () if isinstance(node, Expectation) else children(node)
+
+
 @dataclass(frozen=True)
 class Chance:
     """What a step's declarations say, by each variable's head."""
@@ -170,27 +174,33 @@ class Chance:
             raise OutOfScope("a distribution's parameters may not be random")
         groups = tuple(condition.heads for condition in said if isinstance(condition, Independent))
         chance = Chance(random, groups, laws)
-        equations = [condition for condition in given if isinstance(condition, sp.Eq)]
-        while tied := set(filter(None, map(chance._made_random, equations))):
-            chance = replace(chance, random=chance.random | tied)
+        for equation in (c for c in given if random and isinstance(c, sp.Eq)):
+            chance._refuse_hidden_constant(equation)
         return chance
 
-    def _made_random(self, equation: sp.Eq) -> Basic | None:
-        """The Y of Y = μ + ε. Were it a constant, ε would be one too."""
-        head = head_of(equation.lhs)
-        if isinstance(equation.lhs, Shorthand) or not isinstance(head, _VARIABLES):
-            return None
-        if head not in self.random:
-            return head if self.varies(equation.rhs) else None
-        others = set(unknowns(equation.rhs)) - subscripts(equation.rhs)
-        if len(others) > 1 and not any(node in self.random for node in walk(equation.rhs)):
-            names = ", ".join(sorted(map(str, others)))
-            raise InputError(f"{head} equals constants. Say which of {names} is random.")
-        return None
+    def _refuse_hidden_constant(self, equation: sp.Eq) -> None:
+        """With a constant y, y − μ = ε says that ε is constant. Only X = c means that."""
+        nodes = list(walk(equation, parts=_outside_expectations))
+        varying = [node for node in nodes if self.varies(node)]
+        is_linear = all(
+            sum(map(self.varies, node.args)) == 1 if node.is_Mul else node.is_Add or node.is_symbol
+            for node in varying[1:]
+            if not isinstance(node, Shorthand)
+        )
+        heads = self.random.intersection(nodes)
+        names = set(unknowns(equation)).intersection(nodes) - self.random
+        names -= subscripts(equation) | size_variables(equation)
+        left, right = (head_of(side) for side in equation.args)
+        is_plain = left in self.random and right in names
+        if heads and names and not is_plain and (left in names or (is_linear and len(heads) == 1)):
+            head, listed = min(map(str, heads)), ", ".join(sorted(map(str, names)))
+            raise InputError(
+                f"A condition ties {head} to constants. Say which of {listed} is random."
+            )
 
     def varies(self, *roots: Basic) -> bool:
         """Whether something random stands outside every expectation."""
-        nodes = walk(*roots, parts=lambda n: () if isinstance(n, Expectation) else children(n))
+        nodes = walk(*roots, parts=_outside_expectations)
         return bool(self.random) and any(node in self.random for node in nodes)
 
     def has_independent_entries(self, head: Basic) -> bool:

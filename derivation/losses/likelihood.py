@@ -7,6 +7,7 @@ from itertools import islice
 
 import sympy as sp
 from sympy import Basic, Expr, S
+from sympy.core.function import AppliedUndef
 
 from ..chains import Chain, StepError
 from ..checking import check
@@ -150,6 +151,8 @@ def _require_symbols(density: Basic, y: object, predictions: tuple[object, ...])
     if not isinstance(density, Expr):
         raise InputError(f"{density} is not an expression. Call a sympy.stats density at {y}.")
     refuse_ambiguity(density, y, *predictions)
+    if calls := sorted(evaluated(density).atoms(AppliedUndef), key=str):
+        raise DensityError(f"The density holds {calls[0]}, which is not defined.")
     if absent := [p for p in predictions if not mentions(evaluated(density), p)]:
         raise DensityError(
             f"{density} does not involve the prediction {absent[0]}, so there is nothing to fit."

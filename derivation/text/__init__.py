@@ -10,10 +10,12 @@ from .python import source
 from .reading import (
     FUNCTION_WORDS,
     Condition,
+    Odds,
     Problem,
     Reading,
     Syntax,
     full_name,
+    may_be_random,
     parse,
     parse_conditions,
     read_back,
@@ -21,8 +23,8 @@ from .reading import (
 )
 
 __all__ = [
-    "Condition", "FUNCTION_WORDS", "MARKS", "Problem", "Reading", "Syntax", "breakable_latex",
-    "full_name", "identifier", "in_chinese", "latex", "latex_words", "message", "of_symbol",
-    "parse", "parse_conditions", "pieces", "plain", "plain_name", "read_back", "source", "tokens",
-    "unbroken",
+    "Condition", "FUNCTION_WORDS", "MARKS", "Odds", "Problem", "Reading", "Syntax",
+    "breakable_latex", "full_name", "identifier", "in_chinese", "latex", "latex_words",
+    "may_be_random", "message", "of_symbol", "parse", "parse_conditions", "pieces", "plain",
+    "plain_name", "read_back", "source", "tokens", "unbroken",
 ]  # fmt: skip

@@ -24,7 +24,7 @@ The LaTeX is past the limit of {} characters | LaTeX 超过了 {} 个字符的�
 The LaTeX is nested too deeply, with its definitions | 展开定义后，LaTeX 的嵌套过深
 A condition is past the limit of {} characters | 条件超过了 {} 个字符的上限
 A row is past the limit of {} relations | 一行中的关系符超过了 {} 个的上限
-LaTeX would take only the first digit. Put the script in braces | LaTeX 只会取第一位数字，请给上下标加上花括号
+LaTeX would take only the first character. Put the script in braces | LaTeX 只会取第一个字符，请给上下标加上花括号
 this could be a label or a power. Write a label as ^{(l)} | 这可能是标号，也可能是幂。标号请写成 ^{{(l)}}
 dots leave the terms to be guessed. Write them with \sum or \prod | 省略号没有给出通项，请改用 \sum 或 \prod
 the integral needs its \,dx after the integrand | 被积函数后面缺少 \,dx
@@ -43,7 +43,7 @@ this could be an inverse function or a power. Write it out | 这可能是反函�
 this could be an inverse function or a reciprocal. Write it out | 这可能是反函数，也可能是倒数，请写明
 a prime needs a function of one variable | 撇号只能用于一元函数
 {} is defined with other arguments, or another bar | {} 的参数或竖线与其定义不符
-for all arguments, a function can only be positive, or be defined with := | 对函数的一切取值，只能声明它为正，或者用 := 定义它
+for all arguments, a function can only have a sign, or be defined with := | 对函数的一切取值，只能声明它为正或非负，或者用 := 定义它
 "{}" is no condition. Give a relation, a set, := or a distribution | “{}”不是条件。请写出关系式、所属集合、:= 定义或分布
 only a name, with any arguments, can be defined | 只能定义名称（可以带参数）
 {} is defined twice | {} 被定义了两次
@@ -54,7 +54,10 @@ this is on one entry. State it with an index that the claim does not use | 这�
 an interval has two ends | 区间应有两个端点
 the sets are \mathbb{N}, \mathbb{N}_0, \mathbb{Z}, \mathbb{R}^n, intervals and lists | 可用的集合有 \mathbb{{N}}、\mathbb{{N}}_0、\mathbb{{Z}}、\mathbb{{R}}^n、区间和有限集
 the distributions are \mathcal{N}, \mathrm{Bernoulli}, \mathrm{Poisson} and \mathrm{Exp} | 可用的分布有 \mathcal{{N}}、\mathrm{{Bernoulli}}、\mathrm{{Poisson}} 和 \mathrm{{Exp}}
-for columns, write x^\top y = 0, or say `independent` | 向量正交请写 x^\top y = 0；相互独立请写 independent
+\perp can join only two variables. Say `independent`, or x^\top y = 0 | \perp 只能连接两个变量。相互独立请写 independent，向量正交请写 x^\top y = 0
+say it of the whole vector, and not of its entries | 请对整个向量作声明，而不是对它的分量
+{} is defined for a matrix, and this is a number | 按照定义，{} 的参数是向量或矩阵，而这里是数
+The density holds {}, which is not defined | 密度中的 {} 没有定义
 say `independent`, and state the moments that they share | 请写 independent，并给出它们共同的各阶矩
 that needs a matrix. Declare it: A \in \mathbb{R}^{n \times n} | 这个条件只适用于矩阵。请先声明：A \in \mathbb{{R}}^{{n \times n}}
 {} needs a matrix. Declare it: A \in \mathbb{R}^{n \times n} | {}只适用于矩阵。请先声明：A \in \mathbb{{R}}^{{n \times n}}
@@ -117,15 +120,15 @@ a number is added to a matrix. {} | 数不能与矩阵相加。{}
 ± can stand only in an equation | ± 只能出现在方程中
 !! could be a double factorial. Write (n!)! for two | !! 可能表示双阶乘。连续两次阶乘请写成 (n!)!
 say which variable takes the values, as in [F]_{x=a}^{b} | 请写明代入的是哪个变量，例如 [F]_{{x=a}}^{{b}}
-Write only the formula, with no inequality | 请只写公式，不要带不等号
+Write only the formula, with no equation or inequality | 请只写公式，不要写成方程或不等式
 this holds in the other layout. Here a gradient is a column, and a Jacobian is outputs × inputs | 这一步在另一种布局下成立。本站的梯度是列向量，雅可比矩阵的行对应输出、列对应输入
 the checker does not know how joint, marginal and conditional forms are related | 检验器不知道联合分布、边缘分布与条件分布之间的关系
-\sigma is not defined. For the sigmoid, give \sigma(z) := \frac{1}{1 + e^{-z}} | \sigma 没有定义。若指 sigmoid 函数，请在条件中写 \sigma(z) := \frac{{1}}{{1 + e^{{-z}}}}
+the function {} is not known. Define it with := | 不知道函数 {} 是什么，请用 := 定义它
 the checker takes a root only of a number that is not negative | 检验器只对非负数开方
 {} may be random or not. Give "{} random", or "{} \in \mathbb{R}" | 不知道 {} 是不是随机变量。请在条件中写“{} random”或“{} \in \mathbb{{R}}”
 {} could be a derivative. Define {} as a function, with := | {} 可能表示导数。请用 := 把 {} 定义成函数
 To define {} for all values, write := in place of = | 要对一切取值定义 {}，请把 = 改成 :=
-{} equals constants. Say which of {} is random | {} 等于一个只含常数的式子。请说明 {} 中哪些是随机变量
+A condition ties {} to constants. Say which of {} is random | 按照条件，{} 只能是常数。请说明 {} 中哪些是随机变量
 the step moves {} and holds {} fixed, yet {} depends on it. Put in what {} stands for, or define it: in LaTeX with :=, in Python as a Named. For a point, use Subs | 这一步让 {0} 变动而把 {1} 视为常数，但 {1} 依赖于它。请代入 {1} 的表达式，或用 := 定义 {1}
 no values were found at which all of `given` holds, so it may be contradictory | 没有找到满足全部条件的取值，这些条件可能互相矛盾
 The condition {} contradicts the other conditions or its symbols' assumptions, so it would prove anything. Remove or correct it | 条件 {} 与其他条件矛盾，由它可以推出任何结论。请删除或修改它

@@ -58,6 +58,7 @@ DENSITIES = [
     (_loss(r"a y^{a-1}", "a", "a > 0", "0 < y < 1"), "loss"),
     (_loss(r"\frac{e^{-(y-m)}}{(1 + e^{-(y-m)})^2}", "m"), "loss"),
     (_loss(r"e^{-(y-m)^2}", "m"), "refused"),
+    (_loss(r"g(m)^y (1 - g(m))^{1-y}", "m", r"y \in \{0, 1\}"), "refused"),
     (_loss(_NORMAL, "z", r"\sigma > 0"), "refused"),
     (_loss(_NORMAL, "m + 1", r"\sigma > 0"), "refused"),
     (_loss(r"\frac{1}{m}", "m", "0 < y < m"), "refused"),

@@ -53,6 +53,13 @@ $$\def\x{\x\x} \x = 1$$ | not checked
 `$$1 = 2$$` <!-- $$1 = 2$$ --> It costs $5 = $6. $$1 = 1$$ | proved
 $$\sin^2 z + \cos^2 z = 1$$ | undecided
 Let $u = t^2$. $$\frac{d}{dt}(tu) = u$$ $$\frac{d}{dt}(tu) = 3u$$ | not checked, proved
+Let $u = x^2$. $$\frac{d}{dx} u = 3x^2$$ where $u = x^3$. | proved
+We fit $y = wx + b$. $$\frac{d}{db}(y - wx - b)^2 = 2(y - wx - b)$$ | refuted
+As $0 \in [a, b]$ and $0 \in \mathbb{R}^n$: $$1 = 1$$ | proved
+When $ab = 0$ it is so. $$(a + b)^2 = a^2 + b^2$$ | refuted
+$S \in \mathbb{R}^{n \times n}$ need not be symmetric. $$S^2 = S^\top S$$ | refuted
+$c$ is a matrix eigenvalue. $$2c = c + c$$ | proved
+$$0.05 \cdot 0.05 = 0.01$$ $$\frac{d}{dx}(0.01x^2) = 0.01x$$ | refuted, refuted
 $$\frac{d}{dt}(tv) = v$$ where $v = \sin t$. | not checked
 $$r = \weird{y_i}$$ $$\sum_{i=1}^n r = nr$$ | definition, not checked
 $$r = 2s$$ $$s = y_i$$ $$\sum_{i=1}^n r = nr$$ | definition, definition, not checked

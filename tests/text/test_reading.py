@@ -51,7 +51,23 @@ E[(X + Y)^2] - E(X + Y)^2 = \mathrm{{Var}}(X + Y) | X, Y random
 E[x^\top A x] = \mathrm{{tr}}(AB) + y^\top A y | {VECTORS}; x \sim \mathcal{{N}}(y, B)
 \mathrm{{Cov}}(Ax + y) = ABA^\top | {VECTORS}; x \sim \mathcal{{N}}(y, B)
 \log(p(y)^2) = 2\log p(y) | p(s) > 0 \quad \forall s
-p(z)(1 - p(z)) = p - p^2 | p := \frac{{1}}{{1 + e^{{-z}}}}
+\sigma'(z) = \sigma(1 - \sigma) | \sigma(z) := \frac{{1}}{{1 + e^{{-z}}}}
+\mathbb{{V}}[X + Y] = \mathbb{{V}}[X] + DY | X, Y independent
+D(Y) = E(Y^2) - (EY)^2 | X random; Y := 2X
+E(X + Y) = EX + EY | X, Y random
+E\|x\|^2 = E[x^\top x] | {VECTORS}; x random
+E\sum_{{i=1}}^n X_i = n\mu | X_i \sim N(\mu, 1)
+E[X] = \mu | X = \mu + \sigma Z; Z \sim N(0, 1)
+Var[X] + log_2(8) = E[X^2] - E[X]^2 + 3 | X random
+2pi x**2 = \pi \cdot 2x^2 | -
+theta^2 + \text{{beta}} = \2pi x**2 = \pi \cdot 2x^2 | -
+theta^2 + \mathrm{{beta}} | -
+H(X) = X | X \in \mathbb{{R}}^{{n \times d}}; X^T X invertible; H := X(X^T X)^{{-1}} X^T
+J(0) = \|y\|^2 | {VECTORS}; J(x) := \|y - Ax\|^2
+\sum_{{i=1}}^n |x_i| = \sum_{{i=1}}^n x_i | {VECTORS}; x_i > 0
+\bm w^T \bm x_i = \sum_{{j=1}}^d w_j x_{{ij}} | \bm w, \bm x_i \in \mathbb{{R}}^d
+\frac{{d}}{{ds}} e^{{s(x - x')}} = (x - x') e^{{s(x - x')}} | -
+C_1^2 + C_2^2 = (C_1 + C_2)^2 - 2C_1 C_2 | -
 \int_{{\mathbb{{R}}}} e^{{-x^2}} dx = \sqrt{{\pi}} | -
 """
 
@@ -107,6 +123,12 @@ E[XY] = E[X] E[Y] | X random | Y may be random
 AB = BA | A \in \mathbb{R}^{n \times n} | B stands beside a matrix
 x \times y = y \times x | x, y \in \mathbb{R}^3 | dot product
 f(1) < 2 | f(x) < 2, \forall x | for all arguments
+E[XY] = E[X]E[Y] | X \perp Y \mid Z | only two variables
+E[X_i X_j] = 0 | X_i \perp Y | only two variables
+\mathrm{Var}(y) = 0 | e random; y - \mu = e | which of
+\mathrm{Var}(z) = 0 | x random; x = 2z | which of
+p(0) = 0 | p := e^z | looks like a function
+E(X - \mu)^2 = E[(X - \mu)^2] | X random | two ways
 2^10 = 1024 | - | braces
 1e-3 = 0.001 | - | power of ten
 a^{[l]} a^{[1]} = a^{[l+1]} | - | label or a power
@@ -128,6 +150,7 @@ def test_notation_that_a_reader_takes_otherwise_is_refused(typed, cause):
     \frac{\partial^2}{\partial\theta^2} \ell(\theta) = 0
     \frac{d}{dt} x(t)^2 = 2x(t)
     \sigma(-x) = 1 - \sigma(x)
+    \mathrm{softmax}(x + c) = \mathrm{softmax}(x)
     \sqrt[3]{-8} = -2
     """.strip().splitlines(),
 )

@@ -6,12 +6,6 @@ from .processes import Process
 from .quadrature import TOLERANCE, Estimate, estimates, trial_values
 
 __all__ = [
-    "TOLERANCE",
-    "Estimate",
-    "Process",
-    "compare",
-    "integral_equals",
-    "kinks",
-    "estimates",
+    "Estimate", "Process", "TOLERANCE", "compare", "estimates", "integral_equals", "kinks",
     "trial_values",
-]
+]  # fmt: skip

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import mpmath
 import sympy as sp
 from sympy import Basic, Expr, Mul, S
+from sympy.core.function import AppliedUndef
 
 from ...expressions import (
     ANY,
@@ -86,6 +87,8 @@ def quadrature(node: Expr, values: Values) -> Estimate:
 def _quadrature(node: Expr, values: Values, numbers: Numbers) -> Estimate:
     variable, *ends = node.limits[0]
     body = put_in(node.function, {name: v for name, v in values.items() if name != variable})
+    if body.has(AppliedUndef) or body.free_symbols - {variable}:
+        raise ValueError  # their names, which an author has typed, would become code
     low, high = (numbers.mpf(float(put_in(end, values))) for end in ends)
     side, (low, high) = (
         (1, (low, high)) if low <= high or isinstance(node, sp.Sum) else (-1, (high, low))

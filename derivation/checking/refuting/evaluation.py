@@ -135,13 +135,15 @@ class Evaluator:
 
     def _draw_normal_entry(self, parameters: Sequence[Expr], slot: Slot) -> Number:
         """Of μ + Lz, where LLᵀ is the covariance and the entries of z are standard normal."""
-        math, (head, *member, row, _) = self.math, slot
-        if member:
+        math, head, place = self.math, slot[0], list(slot[1:])
+        if len(place) > 2:  # one of a family of vectors
             raise Unknown
         mean, covariance = map(self.rows, parameters)
         table = distribution(math, "Normal", (Fraction(0), Fraction(1)), self.model.points)
-        weights, total = [weight for _, weight in table], mean[int(row)][0]
-        for column, factor in enumerate(cholesky(math, tuple(map(tuple, covariance)))[int(row)]):
+        weights, total = [weight for _, weight in table], mean[int(place[0])][0]
+        for column, factor in enumerate(
+            cholesky(math, tuple(map(tuple, covariance)))[int(place[0])]
+        ):
             if not (isinstance(factor, Fraction) and factor == 0):
                 unit = table[self._which((head, column), weights)][0]
                 total = math.add(total, math.multiply(factor, unit))

@@ -2,7 +2,8 @@
 
 from .back import read_back
 from .conditions import Condition, parse_conditions
-from .names import Choices
+from .moments import may_be_random
+from .names import Choices, Odds
 from .parser import parse
 from .problems import Problem, Reading
 from .scope import full_name
@@ -10,7 +11,6 @@ from .syntax import Syntax
 from .tokens import FUNCTION_WORDS, Token, Unreadable, tokens
 
 __all__ = [
-    "FUNCTION_WORDS",
-    "Choices", "Condition", "Problem", "Reading", "Syntax", "Token", "Unreadable", "full_name",
-    "parse", "parse_conditions", "read_back", "tokens",
+    "Choices", "Condition", "FUNCTION_WORDS", "Odds", "Problem", "Reading", "Syntax", "Token",
+    "Unreadable", "full_name", "may_be_random", "parse", "parse_conditions", "read_back", "tokens",
 ]  # fmt: skip

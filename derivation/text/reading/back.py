@@ -76,7 +76,7 @@ def read_back(source: str, printed: Iterable[Basic]) -> Basic:
         if identifier(node) or _is_foreign(node):
             _introduce(node, reader)
     tree = parse(source)
-    reader.scope.has_powers_inside = True
+    reader.scope.moments = {r"\mathbb{E}"}
     reader.scope.integrated += [node.parts[1] for node in tree.nodes() if node.kind == "integral"]
     return (reader.statement if tree.kind in ("relation", "logic", "and", "or") else reader.value)(
         tree

@@ -1,40 +1,36 @@
 """A name before a bracket: a call, an expectation, or a factor."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import sympy as sp
 from sympy import Expr
 
-from ...expressions import At, E, Var
+from ...expressions import At, E, Var, is_matrix
 from .functions import special_call
-from .names import Names
-from .scope import EXPECTATIONS, Definition, full_name
+from .moments import MEANS
+from .names import Names, Odds
+from .scope import full_name
 from .syntax import Syntax
 
 Build = Callable[..., Expr]
-_VARIANCES = ("D", "V", r"\mathbb{V}")
 # Letters that are a function about as often as a factor.
 _OFTEN_CALLED = {r"\sigma", r"\phi", r"\varphi", r"\ell", r"\mathcal{L}", *"FGHJL"}
 
 
-def is_call_bracket(tree: Syntax, openings: Sequence[str] = ("(", "[", r"\{")) -> bool:
-    return tree.kind in ("bracket", "conditional") and tree.text in openings
-
-
-def _is_its_variable(bracket: Syntax, definition: Definition) -> bool:
-    own = set(map(full_name, definition.body.operands()))
-    return bracket.holds_one_name and not bracket.upper and full_name(bracket.parts[0]) in own
+def _holds_bare(bracket: Syntax, name: Syntax) -> bool:
+    """Whether `name` stands in the bracket, with no bracket of its own."""
+    products = (node for node in bracket.nodes() if node.kind == "product")
+    pairs = (pair for node in products for pair in pairwise(node.parts))
+    called = {id(first.unprimed) for first, second in pairs if second.is_call_bracket}
+    return any(full_name(n) == full_name(name) and id(n) not in called for n in bracket.operands())
 
 
 @dataclass
 class Calls(Names):
     def superscript(self, base: Expr, tree: Syntax) -> Expr:
         raise NotImplementedError
-
-    def is_expectation(self, name: Syntax) -> bool:
-        is_taken = name.text == "E" and self.scope.is_declared(full_name(name))
-        return name.kind == "name" and name.text in EXPECTATIONS and not is_taken
 
     def call(self, tree: Syntax, bracket: Syntax) -> Expr | None:
         """The call that a name and a bracket make, or None if they are a product."""
@@ -45,9 +41,8 @@ class Calls(Names):
             name, order = name.parts[0], order + 1
         if name.kind != "name":
             return None
-        is_mean = self.scope.may_be_function(name) or self.scope.random & bracket.names()
-        if self.is_expectation(name) and (name.text != "E" or is_mean):
-            return self._expectation(name, bracket)
+        if self.is_moment(name) and not order:
+            return self.moment(name, bracket)
         if (build := self._function(name, bracket, order)) is None:
             return None
         arguments = [self.value(part) for part in bracket.parts]
@@ -62,31 +57,41 @@ class Calls(Names):
             result = At(sp.Derivative(build(x), (x, order)), x, arguments[0])
         return self.superscript(result, bracket)
 
-    def _expectation(self, name: Syntax, bracket: Syntax) -> Expr:
-        if name.lower or name.upper or bracket.kind == "conditional" or bracket.parts[1:]:
+    def is_moment(self, name: Syntax) -> bool:
+        is_labelled = name.lower and name.text not in MEANS
+        return name.kind == "name" and name.text in self.scope.moments and not is_labelled
+
+    def moment(self, name: Syntax, operand: Syntax) -> Expr:
+        """`operand` is a bracket, or the one factor after a bare E or D."""
+        build = E if name.text in MEANS else Var
+        if name.lower or name.upper or operand.kind == "conditional":
             self.fail(name, "only a plain expectation can be read, with no condition.")
-        # Many books write E(X − μ)² for the mean of the square.
-        is_open = bracket.upper and bracket.upper.kind == "number" and bracket.parts[0].parts
-        cure = r"Write E[(X - a)^2] or (E[X - a])^2."
-        if is_open and not self.scope.has_powers_inside and self.choices.other(name.place, cure):
-            return E(self.superscript(self.value(bracket.parts[0]), bracket))
-        return self.superscript(E(self.value(bracket.parts[0])), bracket)
+        if not operand.is_call_bracket:
+            return build(self.value(operand))
+        inner = replace(operand, upper=None)
+        if operand.upper and operand.upper.kind == "number" and inner.parts[0].parts:
+            # Many books write E(X − μ)² for the mean of the square.
+            is_open = inner.parts[0].kind == "sum" and not self.scope.has_powers_inside
+            cure, odds = (
+                r"Write E[(X - a)^2] or (E[X - a])^2.",
+                Odds.LOWER if is_open else Odds.REMOTE,
+            )
+            if self.choices.other(name.place, cure, odds):
+                return build(self.value(operand))
+        return self.superscript(build(self.value(inner)), operand)
 
     def _function(self, name: Syntax, bracket: Syntax, order: int) -> Build | None:
         scope, key = self.scope, self.scope.key(name)
         definition = scope.definitions.get(key)
         if definition and definition.arguments:
+            if _holds_bare(bracket, name):
+                return None  # σ(1 − σ)
             if definition.bars != bracket.bars:
                 self.fail(name, f"{name.text} is defined with other arguments, or another bar.")
             places = self.indices(name) if key.endswith("_#") else []
             return self._raised(
                 lambda *values: self.defined(key, definition, [*places, *values], name), name
             )
-        if definition and bracket.text == "(" and _is_its_variable(bracket, definition):
-            return None if order else lambda _: self.value(name)  # p(z), after p := 1/(1 + exp(−z))
-        is_of_chance = scope.random & bracket.names() and not bracket.parts[1:]
-        if full_name(name) in _VARIANCES and is_of_chance and scope.may_be_function(name):
-            return Var
         if bracket.text != "(":
             return None
         is_free = not scope.is_declared(full_name(name)) and full_name(name) not in scope.standing
@@ -118,10 +123,16 @@ class Calls(Names):
         if scope.may_be_function(name):
             if order or scope.is_function(name):
                 return True
-            if name.upper:
+            if name.upper and not scope.is_function(replace(name, upper=None)):
                 return False
-            return self.choices.other(("call", key), cure, likely=name.text in _OFTEN_CALLED)
+            odds = Odds.EVEN if name.text in _OFTEN_CALLED else Odds.LOWER
+            return self.choices.other(("call", key), cure, odds)
         is_factor = key in scope.shapes or key in scope.sizes or key in scope.known or key == "e"
-        if bracket.holds_one_name and not bracket.upper and not is_factor:
+        is_factor |= scope.assumptions.get(key, {}).get("integer", False)
+        is_tight = bracket.holds_one_name
+        if key in scope.definitions:  # it may be meant as a function of its variable
+            is_factor |= is_matrix(self.name(name, None))
+            is_tight |= bracket.parts[0].kind in ("number", "negative")
+        if is_tight and not bracket.upper and not is_factor:
             self.fail(name, f"here {key} looks like a function, elsewhere like a number. {cure}")
         return False

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 import sympy as sp
 from sympy import Basic, Expr, Q
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ...expressions import (
     Distributed,
@@ -23,6 +24,7 @@ from ...expressions import (
     raw,
     shape,
 )
+from .moments import MEANS, may_be_random
 from .parser import parse
 from .products import as_product
 from .reader import Reader
@@ -40,6 +42,8 @@ _WORDS = re.compile(
 )
 _IID = re.compile(r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\s*\{?\\sim\}?")
 _FOR_ALL = re.compile(r",?\s*(?:\\[, ]|\\quad)*\s*\(?\\forall\s*(\\?[a-zA-Z]*)[^()]*\)?$")
+_SIGNS = {">": "positive", r"\ge": "nonnegative"}
+_OF_CHANCE = ("random", r"\sim", "independent", "iid", "perpendicular")
 _SETS = {
     r"\mathbb{N}": {"integer": True, "positive": True},
     r"\mathbb{N}_{0}": {"integer": True, "nonnegative": True},
@@ -126,9 +130,44 @@ def _throughout(condition: Condition, variable: str) -> Condition:
     calls = [(name, b) for name, b in pairs if b.holds_one_name and b.parts[0].text == variable]
     if condition.kind or not calls:
         return condition
-    if said.text == ">" and said.parts[1].text == "0" and said.parts[0].parts == calls[0]:
-        return replace(condition, kind="positive function", subjects=said.parts[:1])
-    condition.fail("for all arguments, a function can only be positive, or be defined with :=.")
+    if said.text in _SIGNS and said.parts[1].text == "0" and said.parts[0].parts == calls[0]:
+        return replace(condition, kind=_SIGNS[said.text], subjects=said.parts[:1])
+    condition.fail("for all arguments, a function can only have a sign, or be defined with :=.")
+
+
+def with_random_definitions(conditions: Sequence[Condition]) -> list[Condition]:
+    """Y = μ + ε defines a Y that nothing declares random. A constant Y would make ε constant."""
+    found = list(conditions)
+    for place, condition in enumerate(conditions):
+        said, random = condition.subjects[0], _random_names(found)
+        if condition.kind or (said.kind, said.text) != ("relation", "="):
+            continue
+        # On the right, a lone name is a constant as often as not: X + Y = c.
+        name, body = said.parts[::-1] if _is_capital(said.parts[1], random) else said.parts
+        is_new = name.kind == "name" and not name.upper and name.text not in random | body.names()
+        has_moment = any(node.text in (*MEANS, "Var", "var", "Cov", "cov") for node in body.nodes())
+        if is_new and body.names() & random and not has_moment:
+            found[place] = replace(condition, kind=":=", subjects=(name,), detail=body)
+    return found
+
+
+def _is_capital(side: Syntax, random: set[str]) -> bool:
+    return side.kind == "name" and may_be_random(side.text) and side.text not in random
+
+
+def _declared_random(conditions: Sequence[Condition]) -> set[str]:
+    subjects = (name for c in conditions if c.kind in _OF_CHANCE for name in c.subjects)
+    return {name.text for name in subjects if name.kind == "name"}
+
+
+def _random_names(conditions: Sequence[Condition]) -> set[str]:
+    """Those that are declared so, and those that are defined by them."""
+    found = _declared_random(conditions)
+    defining = (c for c in conditions if c.kind == ":=" and c.subjects[0].kind == "name")
+    bodies = {c.subjects[0].text: c.detail.names() for c in defining if c.detail}
+    while more := {name for name, used in bodies.items() if used & found} - found:
+        found |= more
+    return found
 
 
 def declare(conditions: Sequence[Condition], claims: Sequence[Syntax], scope: Scope) -> None:
@@ -138,6 +177,7 @@ def declare(conditions: Sequence[Condition], claims: Sequence[Syntax], scope: Sc
         *claims,
         *(t for c in conditions for t in (c.trees if c.kind != r"\in" else c.subjects)),
     ]
+    scope.random = _random_names(conditions)
     scope.survey(trees)
     for condition in defining:
         _define(condition, scope)
@@ -146,12 +186,11 @@ def declare(conditions: Sequence[Condition], claims: Sequence[Syntax], scope: Sc
         subject = condition.subjects[0]
         if condition.kind == r"\in":
             _declare_member(condition, scope, free, claims)
-        elif condition.kind in ("random", r"\sim", "independent", "iid", "perpendicular"):
+        elif condition.kind in _OF_CHANCE:
             for name in (name for name in condition.subjects if name.kind == "name"):
                 scope.assumptions.setdefault(scope.key(name), {})
-                scope.random.add(name.text)
-        elif condition.kind == "positive function":
-            scope.assumptions[f"{full_name(subject.parts[0])}(#)"] = {"positive": True}
+        elif condition.kind in _SIGNS.values():
+            scope.assumptions[f"{full_name(subject.parts[0])}(#)"] = {condition.kind: True}
         elif subject.kind == "relation":
             # A letter such as e or π is a variable once a condition bounds it: 0 < π < 1.
             bounded = subject.parts[1 if len(subject.parts) > 2 else 0]
@@ -250,11 +289,11 @@ def _statements(condition: Condition, reader: Reader) -> Iterator[Basic]:
     if kind == "":
         yield reader.statement(condition.subjects[0])
         return
-    if kind in (":=", "positive function") or (
-        kind == r"\in" and detail and detail.kind != "bracket"
-    ):
+    if kind in (":=", *_SIGNS.values()) or (kind == r"\in" and detail and detail.kind != "bracket"):
         return
     subjects = list(map(reader.value, condition.subjects))
+    if kind in _OF_CHANCE and any(isinstance(subject, MatrixElement) for subject in subjects):
+        raise Unreadable("say it of the whole vector, and not of its entries.")
     if detail and kind == r"\in":
         values = list(map(reader.value, detail.parts))
         if detail.text == r"\{":
@@ -286,8 +325,8 @@ def _statements(condition: Condition, reader: Reader) -> Iterator[Basic]:
     elif kind == "random":
         if plain := [subject for subject in subjects if not isinstance(subject, Named)]:
             yield Random(*plain)
-    elif kind == "perpendicular" and any(map(is_matrix, subjects)):
-        raise Unreadable(r"for columns, write x^\top y = 0, or say `independent`.")
+    elif kind == "perpendicular" and [subject.is_Symbol for subject in subjects] != [True, True]:
+        raise Unreadable(r"\perp can join only two variables. Say `independent`, or x^\top y = 0.")
     elif kind in ("independent", "iid", "perpendicular"):
         if kind == "iid" and r"\sim" not in condition.source:
             raise Unreadable("say `independent`, and state the moments that they share.")

@@ -7,13 +7,15 @@ from .scope import Scope
 from .syntax import Syntax
 
 
-def unified(tree: Syntax, scope: Scope) -> Syntax:
+def unified(tree: Syntax, scope: Scope, used: set[str]) -> Syntax:
     """With each name that has no declaration of its own spelled as the matrix that it refers to."""
-    lower, upper = (script and unified(script, scope) for script in (tree.lower, tree.upper))
+    lower, upper = (script and unified(script, scope, used) for script in (tree.lower, tree.upper))
     text = tree.text
     if tree.kind == "name" and not _has_meaning(text, scope):
-        text = next((twin for twin in _twins(tree, scope) if twin in scope.shapes), text)
-    parts = tuple(unified(part, scope) for part in tree.parts)
+        twins = (twin for twin in _twins(tree, scope) if {twin, f"{twin}_#"} & scope.shapes.keys())
+        # Entries by themselves are read best as a family of numbers.
+        text = next((twin for twin in twins if twin in used or not tree.lower), text)
+    parts = tuple(unified(part, scope, used) for part in tree.parts)
     return replace(tree, text=text, parts=parts, lower=lower, upper=upper)
 
 
@@ -26,11 +28,13 @@ def _twins(name: Syntax, scope: Scope) -> Iterator[str]:
     text = name.text
     if text.startswith(r"\boldsymbol{"):
         yield text.removeprefix(r"\boldsymbol{").removesuffix("}")
-    elif name.lower and not name.sample:
+    elif name.lower:
         label = name.lower.label().replace(",", " ")
-        count = len(label) if label.isdigit() else len(label.split())
+        count = (len(label) if label.isdigit() else len(label.split())) + bool(name.sample)
+        if len(scope.shapes.get(rf"\boldsymbol{{{text}}}_#", ())) == 1 and count == 2:
+            yield rf"\boldsymbol{{{text}}}"
         for twin in rf"\boldsymbol{{{text}}}", text.upper(), rf"\boldsymbol{{{text.upper()}}}":
-            has_as_many = len(scope.shapes.get(twin, ())) == count
+            has_as_many = len(scope.shapes.get(twin, ())) == count and not name.sample
             is_same_case = text in twin.removeprefix(r"\boldsymbol")
             is_entry = scope.is_entry(replace(name, text=twin))
             if has_as_many and is_entry and (is_same_case or count == 2):

@@ -95,6 +95,7 @@ _LETTERS: dict[tuple[str, int], Callable[..., Expr]] = {
     (r"\Phi", 1): _normal_distribution,
     ("B", 2): _bare(sp.beta),
     (r"\mathcal{N}", 3): _normal_density,
+    ("N", 3): _normal_density,
     (r"\mathrm{sigmoid}", 1): lambda x: divide(S.One, add(S.One, _bare(sp.exp)(negated(x)))),
     (r"\mathrm{softplus}", 1): lambda x: logarithm(add(S.One, _bare(sp.exp)(x))),
     (r"\mathrm{ReLU}", 1): partial(_bare(sp.Max), S.Zero),

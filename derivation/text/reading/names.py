@@ -2,7 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NoReturn
+from enum import IntEnum
+from typing import NamedTuple, NoReturn
 
 import sympy as sp
 from sympy import Expr, S
@@ -29,20 +30,29 @@ from .tokens import Unreadable
 _ONES = (r"\boldsymbol{1}", r"\mathbb{1}")
 
 
+class Odds(IntEnum):
+    """How likely a second reading is meant. The likelier, the less its verdict may differ."""
+
+    # It may be refuted where the usual reading is proved; it may be undecided there; or neither.
+    REMOTE = 0
+    LOWER = 1
+    EVEN = 2
+
+
+class Doubt(NamedTuple):
+    cure: str
+    odds: Odds
+
+
 @dataclass
 class Choices:
     """The places at which a reading had to choose, and those at which it takes the second way."""
 
     second: frozenset[Hashable] = frozenset()
-    met: dict[Hashable, str] = field(default_factory=dict)
+    met: dict[Hashable, Doubt] = field(default_factory=dict)
 
-    # Those at which the second way is as likely, so that it must get the same verdict.
-    likely: set[Hashable] = field(default_factory=set)
-
-    def other(self, place: Hashable, cure: str, likely: bool = False) -> bool:
-        self.met[place] = cure
-        if likely:
-            self.likely.add(place)
+    def other(self, place: Hashable, cure: str, odds: Odds = Odds.LOWER) -> bool:
+        self.met[place] = Doubt(cure, odds)
         return place in self.second
 
 
@@ -93,9 +103,12 @@ class Names:
 
     def is_binomial(self, tree: Syntax) -> bool:
         """As Chinese and Russian books write it."""
-        has_both = tree.lower and tree.upper and tree.upper.kind in ("name", "number", "sum")
-        is_new = tree.text == "C" and not self.scope.shapes and not self.scope.known
-        return bool(has_both and is_new and not self.scope.is_declared(self.scope.key(tree)))
+        scope, lower, upper = self.scope, tree.lower, tree.upper
+        if tree.text != "C" or not (lower and upper) or scope.shapes or scope.known:
+            return False
+        if lower.kind == upper.kind == "number":
+            return float(lower.text) > float(upper.text)
+        return bool(lower.names() & set("nmN")) and not scope.is_declared(scope.key(tree))
 
     def known(self, tree: Syntax, arguments: Sequence[Syntax] = ()) -> Expr | None:
         return None
@@ -162,7 +175,7 @@ class Names:
         if tree.lower:
             sizes = (
                 [p for p in tree.lower.parts if p.kind != "operator"]
-                if r"\cdot" in (p.text for p in tree.lower.parts)
+                if "operator" in (p.kind for p in tree.lower.parts)
                 else [tree.lower]
             )
             like = (*[evaluated(self.value(size)) for size in sizes], S.One)[:2]
@@ -173,6 +186,14 @@ class Names:
         if identity:
             return sp.Identity(like[0])
         return (sp.OneMatrix if text in _ONES else sp.ZeroMatrix)(*like)
+
+    def fitting(self, value: Expr, formal: Expr, tree: Syntax) -> Expr:
+        """As an argument in the place of `formal`."""
+        if is_matrix(formal) and not is_matrix(value):
+            if value != 0:
+                self.fail(tree, f"{tree.text} is defined for a matrix, and this is a number.")
+            return sp.ZeroMatrix(*formal.shape)
+        return value
 
     def defined(
         self, key: str, definition: Definition, values: Sequence[Expr] | None, tree: Syntax
@@ -194,6 +215,8 @@ class Names:
         own = [inner.value(part) for part in formal]
         if values is not None and len(values) != len(own):
             self.fail(tree, f"{name.text} is defined with {len(own)} arguments.")
+        if values is not None:
+            values = [self.fitting(new, old, tree) for old, new in zip(own, values, strict=True)]
         named = Named(template, inner.value(definition.body), *own)
         return named if values is None else with_arguments(named, values)
 

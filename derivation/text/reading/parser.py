@@ -133,10 +133,7 @@ class _Parser:
         place, items = self.place, [self.factor()]
         while not self.ends_product():
             if sign := self.accept(r"\cdot", r"\times", "*", "/", r"\circ"):
-                text = sign if sign in ("/", r"\circ") else r"\cdot"
-                joints = (sign,) if sign in (r"\times", "*") else ()
-                operator = Syntax("operator", text=text, place=self.place, joints=joints)
-                items += [operator, self.signed(self.factor)]
+                items += [Syntax("operator", text=sign, place=self.place), self.signed(self.factor)]
             else:
                 items.append(self.factor())
         return Syntax("product", tuple(items), place=place) if len(items) > 1 else items[0]
@@ -196,8 +193,8 @@ class _Parser:
         if (mark := marks.get(self.peek(braced))) is not None:
             self.position += 1 + 2 * braced
             return Syntax("mark", text=mark, place=self.place)
-        if re.match(r"\d\d", self.source[self.place :]):
-            self.fail("LaTeX would take only the first digit. Put the script in braces.")
+        if re.match(r"\d\d|-\w", self.source[self.place :]):
+            self.fail("LaTeX would take only the first character. Put the script in braces.")
         if self.peek() == "{" and self.peek(1) == "[" and self.peek(3) + self.peek(4) == "]}":
             self.fail("this could be a label or a power. Write a label as ^{(l)}.")
         return self.argument()

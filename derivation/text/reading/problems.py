@@ -1,5 +1,6 @@
 """Formulas together with their conditions, and each way in which they can be read."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,10 +9,17 @@ from itertools import combinations
 
 from sympy import Basic
 
-from ...expressions import InputError, OutOfScope, PastLimit, evaluating, refuse_past_limits
-from .conditions import Condition, declare, parse_conditions, statements
+from ...expressions import (
+    InputError,
+    OutOfScope,
+    PastLimit,
+    evaluating,
+    refuse_past_limits,
+    unknowns,
+)
+from .conditions import Condition, declare, parse_conditions, statements, with_random_definitions
 from .fonts import unified
-from .names import Choices
+from .names import Choices, Doubt
 from .parser import parse
 from .reader import Reader
 from .scope import Scope
@@ -27,10 +35,8 @@ class Reading:
     # Each formula, as an expression or a statement.
     formulas: tuple[Basic, ...]
     given: tuple[Basic, ...]
-    # The cure for each place at which this reading departs from the usual one.
-    departures: tuple[str, ...] = ()
-    # Whether an author is as likely to have meant it.
-    is_likely: bool = False
+    # Each place at which this reading departs from the usual one.
+    departures: tuple[Doubt, ...] = ()
 
 
 class Problem:
@@ -46,14 +52,17 @@ class Problem:
             for item in ([given] if isinstance(given, str) else given)
             for condition in ([item] if isinstance(item, Condition) else parse_conditions(item))
         ]
-        self.scope, self.doubts = Scope(), dict[Hashable, str]()
-        self.likely: set[Hashable] = set()
+        self.conditions = with_random_definitions(self.conditions)
+        self.scope, self.doubts = Scope(), dict[Hashable, Doubt]()
         declare(self.conditions, self.trees, self.scope)
         if self.scope.shapes:
             self._unify_fonts()
 
     def _unify_fonts(self) -> None:
-        same = partial(unified, scope=self.scope)
+        others = (tree for c in self.conditions if c.kind != r"\in" for tree in c.trees)
+        used = {name for tree in (*self.trees, *others) for name in tree.names()}
+        used |= {re.sub(r"^\\boldsymbol\{(.*)\}$", r"\1", name) for name in used}
+        same = partial(unified, scope=self.scope, used=used)
         self.trees = list(map(same, self.trees))
         self.conditions = [
             replace(c, subjects=tuple(map(same, c.subjects)), detail=c.detail and same(c.detail))
@@ -64,7 +73,7 @@ class Problem:
 
     @evaluating
     def read(self, *departures: Hashable) -> Reading:
-        choices = Choices(frozenset(departures), self.doubts, self.likely)
+        choices = Choices(frozenset(departures), self.doubts)
         readers = [Reader(self.scope, source, choices) for source in self.sources]
         try:
             formulas = tuple(
@@ -74,6 +83,9 @@ class Problem:
             given = tuple(
                 s for c in self.conditions for s in statements(c, Reader(self.scope, "", choices))
             )
+            for part in (*formulas, *given):
+                refuse_past_limits(part)
+                unknowns(part)  # this builds what each shorthand stands for
         except InputError:
             raise
         except RecursionError:
@@ -83,10 +95,8 @@ class Problem:
             raise Unreadable(
                 f"its parts do not fit together: {' '.join(str(error).split())}"
             ) from None
-        for part in (*formulas, *given):
-            refuse_past_limits(part)
-        cures = tuple(self.doubts.get(place, "") for place in departures)
-        return Reading(formulas, given, cures, self.likely.issuperset(departures))
+        met = tuple(self.doubts[place] for place in departures if place in self.doubts)
+        return Reading(formulas, given, met)
 
     def other_readings(self) -> Iterator[Reading]:
         """After `read`: the less usual ways. The layout of a gradient is not among them."""

@@ -9,7 +9,6 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ...expressions import (
     At,
-    E,
     InputError,
     MatrixValued,
     Named,
@@ -26,9 +25,9 @@ from ...expressions import (
     shape,
     unknowns,
 )
-from .calls import Calls, is_call_bracket
+from .calls import Calls
 from .functions import apply_function
-from .scope import EXPECTATIONS, full_name
+from .scope import full_name
 from .syntax import Syntax
 
 _OPERATORS = ("function", "big", "nabla", "optimum")
@@ -85,7 +84,7 @@ class Products(Calls):
                 result = raw(sp.HadamardProduct, result, factor)
                 if not all(map(is_matrix, result.args)):
                     self.fail(start, "the entrywise product needs two matrices.")
-            elif sign and operator.joints and _are_columns(result, factor):
+            elif sign in (r"\times", "*") and _are_columns(result, factor):
                 self.fail(operator, r"write the dot product of two columns as x^\top y.")
             else:
                 result = divide(result, factor) if sign == "/" else self.times(result, factor, sign)
@@ -120,26 +119,26 @@ class Products(Calls):
             return (argmax if tree.text == "max" else argmin)(self.rest(tree, items), *parameters)
         if (by := self.derivative_variables(tree)) is not None:
             return self.derivative(tree, by, items)
-        may_call = tree.kind in ("name", "prime") and items and is_call_bracket(items[0])
+        may_call = tree.kind in ("name", "prime") and items and items[0].is_call_bracket
         if may_call and (called := self.call(tree, items[0])) is not None:
             items.pop(0)
             return called
-        if self.is_expectation(tree) and (tree.text == r"\mathbb{E}" or self.is_random(items)):
-            return self.bare_expectation(tree, items)
+        if self.is_moment(tree):
+            return self.moment(tree, self.bare_operand(tree, items))
         return self.value(tree, like)
 
-    def is_random(self, items: Items) -> bool:
-        return bool(items) and items[0].text in self.scope.random
-
-    def bare_expectation(self, tree: Syntax, items: Items) -> Expr:
+    def bare_operand(self, letter: Syntax, items: Items) -> Syntax:
         """EX² is the mean of X². In EXY, it is not clear where the mean ends."""
-        following = items[1] if items[1:] else None
-        ends = following is None or following.text in (*EXPECTATIONS, "/")
-        if following and following.kind == "operator" and items[2:]:
-            ends = ends or items[2].text in EXPECTATIONS
-        if tree.lower or tree.upper or not (self.is_random(items) and ends):
-            self.fail(tree, r"put what the expectation covers in brackets: \mathbb{E}[X].")
-        return E(self.value(items.pop(0)))
+        if items and items[0].kind == "big":
+            return as_product(_taken(items, len(items)))
+        after = [item for item in items[1:3] if item.text != r"\cdot"][:1]
+        if (
+            not items
+            or not items[0].is_one_variable
+            or not all(self.is_moment(item) or item.text == "/" for item in after)
+        ):
+            self.fail(letter, r"put what the expectation covers in brackets: \mathbb{E}[X].")
+        return items.pop(0)
 
     def rest(self, tree: Syntax, items: Items) -> Expr:
         if not items:
@@ -151,7 +150,7 @@ class Products(Calls):
             self.fail(tree, f"{tree.text} needs its argument.")
         base = [self.value(tree.lower)] if tree.lower else []
         first = items[0]
-        if is_call_bracket(first):
+        if first.is_call_bracket:
             if first.kind == "conditional" or first.lower:
                 self.fail(first, "a conditional form cannot be read.")
             items.pop(0)
@@ -213,7 +212,7 @@ class Products(Calls):
         ends = (k for k in later if items[k].kind in ("operator", "big"))
         if (end := next(ends, len(items))) >= len(items) - 1:
             return len(items)
-        if (end == 1 and is_call_bracket(items[0])) or "big" in (
+        if (end == 1 and items[0].is_call_bracket) or "big" in (
             items[end].kind,
             items[end + 1].kind,
         ):
@@ -251,7 +250,7 @@ class Products(Calls):
         operand = list(own or items)
         if own:
             result = self.product(own, None)
-        elif items and is_call_bracket(items[0]) and not _is_transposed(items[0]):
+        elif items and items[0].is_call_bracket and not _is_transposed(items[0]):
             later = {name for item in items[1:] for name in item.names()}
             cure = "Put in one bracket all that the derivative covers."
             whole = any(v.names() & later for v in variables) and self.choices.other(
@@ -286,7 +285,10 @@ class Products(Calls):
             suspects += [name for name in operand.operands() if name.text in letters]
         is_bare = operand.kind == "name" and not operand.upper and not isinstance(value, Named)
         if is_bare and unknowns(value) and operand.text not in letters:
-            is_constant = operand.text in _CONSTANTS or self.scope.is_declared(operand.text)
+            is_data = self.scope.is_entry(operand) and operand.text in "xy"
+            is_constant = (
+                operand.text in _CONSTANTS or is_data or self.scope.is_declared(operand.text)
+            )
             is_on_top = sign.kind == "frac" and sign.parts[0].kind == "product"
             suspects += [operand] if is_on_top or not is_constant else []
         for name in suspects:

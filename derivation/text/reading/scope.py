@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from sympy import Basic
 
+from .moments import MEANS, moment_letters
 from .syntax import Syntax
 
-EXPECTATIONS = ("E", r"\mathbb{E}", r"\boldsymbol{E}")
 _INDEX_LETTERS = {"i", "j", "k"}
 _SAMPLE_LETTERS = {*_INDEX_LETTERS, "t", "n", "m", "l", "s"}
 _FUNCTION_LETTERS = {"f", "g", "h"}
@@ -17,11 +17,6 @@ _FUNCTION_LETTERS = {"f", "g", "h"}
 def full_name(tree: Syntax) -> str:
     """A name with its subscript, taken as a label."""
     return tree.text + (f"_{{{tree.lower.label()}}}" if tree.lower else "")
-
-
-def _may_call(name: Syntax, bracket: Syntax) -> bool:
-    openings = ("(", "[", r"\{") if name.text in EXPECTATIONS else ("(",)
-    return bracket.kind in ("bracket", "conditional") and bracket.text in openings
 
 
 @dataclass(frozen=True)
@@ -56,9 +51,11 @@ class Scope:
     sizes: set[str] = field(default_factory=set)
     standing: set[str] = field(default_factory=set)
     integrated: list[Syntax] = field(default_factory=list)
-    # Names that stand before a bracket as f does in f(x), and letters that are declared random.
+    # Names that stand before a bracket as f does in f(x), and letters that are random.
     functions: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
+    # The letters that stand for a mean or a variance.
+    moments: set[str] = field(default_factory=set)
     # Whether the author writes E[(X − μ)²], so that a power after the bracket is one of the mean.
     has_powers_inside: bool = False
     # Nodes that exist already, by their print. A chain's names come from here.
@@ -76,12 +73,13 @@ class Scope:
                 self.integrated.append(node.parts[1])
             elif node.kind == "product":
                 for name, bracket in pairwise(node.parts):
-                    if _may_call(name, bracket):
+                    if bracket.is_call_bracket and (bracket.text == "(" or name.text in MEANS):
                         called.add(id(name.unprimed))
                         self._note_call(name.unprimed, bracket)
                         passed += bracket.parts if self._is_defined(name) else ()
             elif node.kind == "name":
                 self._note_scripts(node, indices)
+        self.moments = {x for x in moment_letters(nodes, self.random) if not self.is_declared(x)}
         # In the h(p) of an entropy, p is a function too.
         called |= {id(part) for part in passed if full_name(part) in self.functions}
         # A letter that only ever stands before a bracket may be a function.
@@ -100,7 +98,7 @@ class Scope:
         if name.kind != "name":
             return
         inner = bracket.parts[0]
-        if name.text in EXPECTATIONS:
+        if name.text in MEANS:
             self.has_powers_inside |= inner.kind == "bracket" and bool(inner.upper)
         elif bracket.holds_one_name and not (name.text == "e" and name.upper):
             self.functions.add(full_name(name))

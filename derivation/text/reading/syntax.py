@@ -13,8 +13,8 @@ class Syntax:
     lower: "Syntax | None" = None
     upper: "Syntax | None" = None
     place: int = field(default=0, compare=False)
-    # For a bracket: the signs between its parts. For an operator: its sign, if that is no dot.
-    joints: tuple[str, ...] = field(default=(), compare=False)
+    # For a bracket: the signs between its parts.
+    joints: tuple[str, ...] = ()
 
     def nodes(self) -> Iterator["Syntax"]:
         yield self
@@ -50,6 +50,15 @@ class Syntax:
     @property
     def is_plain_name(self) -> bool:
         return self.kind == "name" and not self.lower and not self.upper
+
+    @property
+    def is_call_bracket(self) -> bool:
+        return self.kind in ("bracket", "conditional") and self.text in ("(", "[", r"\{")
+
+    @property
+    def is_one_variable(self) -> bool:
+        """A name, an absolute value or a norm."""
+        return self.kind == "name" or (self.kind == "bracket" and self.text in ("|", r"\|"))
 
     @property
     def holds_one_name(self) -> bool:

@@ -16,8 +16,10 @@ FUNCTION_WORDS = set(
 # Typed without a backslash, these would be read as products of their letters.
 _BARE_WORDS = FUNCTION_WORDS - {"tr", "Tr"} | set("sqrt sigmoid softmax softplus ReLU relu".split())
 _TOKEN = re.compile(
-    rf"%[^\n]*|\\[a-zA-Z]+\*?|\\.|(?<![a-zA-Z_^])(?P<word>{'|'.join(sorted(_BARE_WORDS))})"
-    r"(?=\s*(?:\(|\\left)|(?:(?<=log|exp)|(?<=ln))\s+[\w\\])|\d+\.\d+|\.\d+|<=>|[<>!:]=|=:|\S",
+    rf"%[^\n]*|\\[a-zA-Z]+\*?|\\.|(?<![_^])(?P<word>(?:{'|'.join(sorted(_BARE_WORDS))})"
+    r"(?=\s*(?:[(\[]|\\left|\\\{)|(?:(?<=log|exp)|(?<=ln))(?:\s+[\w\\]|_))"
+    rf"|{'|'.join(name for name in LETTERS if len(name) > 3)}|(?<![a-zA-Z])pi(?![a-zA-Z_]))"
+    r"|\d+\.\d+|\.\d+|<=>|\*\*|[<>!:=]=|=:|\S",
     re.DOTALL,
 )
 _IGNORED = set(
@@ -37,6 +39,8 @@ _SAME = {
         str.split,
         r"""\le \leq \leqslant ≤ <= ⩽
         \ge \geq \geqslant ≥ >= ⩾
+        = ==
+        ^ **
         \ne \neq ≠ !=
         < \lt
         > \gt
@@ -109,7 +113,7 @@ class Unreadable(InputError):
 
 def _in_ascii(source: str) -> Iterator[tuple[str, int]]:
     """Each token, with Unicode letters, accents and small scripts written as LaTeX."""
-    script = ""
+    script, in_words = "", False
     for match in _TOKEN.finditer(source):
         text, place = match[0], match.start()
         style, _, _ = unicodedata.decomposition(text[0]).partition(" ")
@@ -119,8 +123,12 @@ def _in_ascii(source: str) -> Iterator[tuple[str, int]]:
                 (t, place) for t in (("}",) if script else ()) + ((mark, "{") if mark else ())
             )
             script = mark
+        in_words = text in _WORD_FONTS or (in_words and text != "}")
+        if match["word"] and in_words:
+            yield from ((letter, place) for letter in text)
+            continue
         if match["word"]:
-            yield r"\sqrt" if text == "sqrt" else f"#{text}", place
+            yield f"\\{text}" if text == "sqrt" or text in LETTERS else f"#{text}", place
             continue
         if len(text) > 1 or text.isascii() or text in _SAME or text in _GREEK:
             yield _GREEK.get(text, text), place

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from derivation.expressions import Dot, OutOfScope, walk
 from derivation.text import MARKS, Problem, latex
 
 _VERDICTS = {"checked": "proved", "wrong": "refuted"}
-_PATIENCE = 1  # seconds, beyond which a line is no good to play with
+_PATIENCE = 3  # seconds, beyond which a line is no good to play with
 
 
 class Claim(NamedTuple):
@@ -67,26 +68,27 @@ def _statement(line: Line) -> str:
     return f"{latex(line.left)} {MARKS[line.relation].latex} {latex(line.right)}"
 
 
+@lru_cache(maxsize=1024)
 def _is_readable(condition: str) -> bool:
     with suppress(InputError):
         return bool(Problem([], [condition]))
     return False
 
 
-def _wordings(part: Part, count: int) -> Iterator[Claim]:
+@lru_cache(maxsize=1024)  # each language asks, and so does each rebuild
+def _wordings(part: Part, count: int) -> list[Claim]:
     """The line after the first `count`, with the conditions that it rests on."""
     stated, line = replace(part, lines=part.lines[:count]).stated, part.lines[count]
     if line.grounds is not None:  # LaTeX alone cannot say why two optima agree
         line = replace(line, left=None, right=line.grounds, conditions=())
     if line.kind == "wrong":
         if len(set(map(latex, line.right.args))) == 1 and line.left is None:
-            return  # a name on both sides hides the point that is put in
-        yield Claim(_statement(line), "\n".join(_conditions(part, (line,), stated)))
-    elif line.kind == "checked":
-        # What holds with fewer conditions holds with all, so a check may be spared earlier lines.
-        for some in dict.fromkeys([stated, part.given]):
-            given = filter(_is_readable, _conditions(part, (line,), some))
-            yield Claim(_statement(line), "\n".join(given))
+            return []  # a name on both sides hides the point that is put in
+        return [Claim(_statement(line), "\n".join(_conditions(part, (line,), stated)))]
+    # What holds with fewer conditions holds with all, so a check may be spared earlier lines.
+    choices = dict.fromkeys([stated, part.given] if line.kind == "checked" else [])
+    givens = (filter(_is_readable, _conditions(part, (line,), some)) for some in choices)
+    return [Claim(_statement(line), "\n".join(given)) for given in givens]
 
 
 def question(chain: Chain, reason: str) -> Question:
@@ -132,8 +134,9 @@ class Claims:
     def _statuses(self, task: str, **fields: str) -> list[str]:
         request = json.dumps({"task": task, "language": "en", **fields})
         if request not in self.verdicts:
+            seconds = _PATIENCE if task == "steps" else None
             try:
-                rows = within_limits(lambda: list(browser.respond(request)), _PATIENCE)
+                rows = within_limits(lambda: list(browser.respond(request)), seconds)
             except OutOfScope:
                 rows = []
             self.verdicts[request] = [json.loads(row)["status"] for row in rows]
@@ -152,7 +155,7 @@ class Claims:
     def untried(self, chain: Chain) -> Iterator[Claim | None]:
         """As `of`, for a preview that must not wait. A few may then be undecided in the browser."""
         for part in chain.parts:
-            yield from (next(_wordings(part, count), None) for count in range(len(part.lines)))
+            yield from (next(iter(_wordings(part, k)), None) for k in range(len(part.lines)))
 
     def accepts_its_solution(self, asked: Question) -> bool:
         return self._statuses("answer", answer=asked.solution, **asked._asdict()) == ["right"]
