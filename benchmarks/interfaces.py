@@ -160,9 +160,23 @@ def copy_of(checkout: Path) -> Iterator[tuple[Path, dict[str, str]]]:
         yield folder, {"interpreter": interpreter, "PYTHONPATH": str(folder)}
 
 
-def authoring(checkout: Path) -> dict[str, float]:
+def keep_pages_of(other: Path, folder: Path) -> None:
+    """Drop the pages that `other` lacks. The links to them are then dead, and go unchecked."""
+    config = (folder / "mkdocs.yml").read_text(encoding="utf-8")
+    for page in list(folder.glob("docs/**/*.md")):
+        name = page.relative_to(folder / "docs")
+        if name.parts[0] != "snippets" and not (other / "docs" / name).exists():
+            page.unlink()
+            config = re.sub(rf" +- {re.escape(name.as_posix())}\n", "", config)
+    config = re.sub(r"  - [\w ]+:\n(?=  - )", "", config)  # a section that is left empty
+    write(folder, {"mkdocs.yml": config.replace("check_links: true", "check_links: false")})
+
+
+def authoring(checkout: Path, pages_of: Path | None = None) -> dict[str, float]:
     with copy_of(checkout) as (folder, options):
-        times = {"`mkdocs build`": seconds(partial(build, folder, **options))}
+        if pages_of and pages_of != checkout:
+            keep_pages_of(pages_of, folder)
+        times = {"`mkdocs build`": seconds(partial(build, folder, "--no-strict", **options))}
         start = time.perf_counter()
         with serve(folder, **options) as server:
             server.wait_for("<article")
@@ -191,9 +205,10 @@ def testing(checkout: Path) -> dict[str, float]:
         return {"The tests": seconds(partial(python, folder, *arguments, **options))}
 
 
-def compare(other: Path, repeats: int, with_tests: bool) -> None:
+def compare(other: Path, repeats: int, with_tests: bool, same_pages: bool) -> None:
     print(f"| Interface | {other.name} | This checkout | Ratio |\n|---|--:|--:|--:|")
-    for measure, turns in (authoring, repeats), (testing, 1 if with_tests else 0):
+    on_pages = partial(authoring, pages_of=other if same_pages else None)
+    for measure, turns in (on_pages, repeats), (testing, 1 if with_tests else 0):
         theirs, ours = [], []
         for _ in range(turns):
             theirs.append(measure(other))
@@ -208,11 +223,13 @@ def main() -> None:
     parser.add_argument("other", nargs="?", type=Path, help="a checkout to compare with")
     parser.add_argument("--repeats", type=int, default=3, help="turns of build and server")
     parser.add_argument("--no-tests", action="store_true", help="leave the tests out")
+    parser.add_argument("--same-pages", action="store_true", help="only the other's pages")
     arguments = parser.parse_args()
     if arguments.other:
         if not (arguments.other / ".venv").is_dir():
             parser.error(f"{arguments.other} has no .venv: run `make build` there first")
-        compare(arguments.other.resolve(), arguments.repeats, not arguments.no_tests)
+        other = arguments.other.resolve()
+        compare(other, arguments.repeats, not arguments.no_tests, arguments.same_pages)
         return
     print("| Interface | Time |\n|---|---|")
     with tempfile.TemporaryDirectory() as name:

@@ -31,7 +31,7 @@ class Line:
     conditions: tuple[Basic, ...] = ()
     # For a line about an optimum: the relation between objectives that decided it.
     grounds: Basic | None = None
-    counterexample: Counterexample | None = None
+    counterexample: Counterexample | None = field(default=None, hash=False)
     fact: Fact | None = None
     # Checks the line again, under other premises.
     claim: Callable[[Premises], Verdict] | None = field(default=None, compare=False)
