@@ -100,6 +100,7 @@ plugins:
             Limits: 局限
             Other losses: 其他损失
             Notebooks: 笔记本
+            Tools: 工具
             Reference: 参考
 
 nav:
@@ -129,13 +130,14 @@ nav:
       - notebooks/real-data.md
       - notebooks/longley.md
       - notebooks/other-losses.md
-  - try.md
+  - Tools:
+      - try.md
+      - reference/your-notes.md
+      - reference/check-your-own.md
+      - reference/your-site.md
+      - reference/api.md
   - Reference:
       - glossary.md
       - reference/checked.md
-      - reference/check-your-own.md
-      - reference/your-notes.md
-      - reference/your-site.md
-      - reference/api.md
       - reference/speed.md
       - reference/contributing.md

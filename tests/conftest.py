@@ -11,7 +11,7 @@ from tests.scratch import ROOT, SITE_URL, build
 
 
 def pytest_configure(config):
-    gc.set_threshold(50_000)  # as the plugin does
+    gc.set_threshold(1_000_000)  # as the plugin does
     if not hasattr(config, "workerinput"):
         # Under PYTHONDONTWRITEBYTECODE, each of some hundred subprocesses would compile it anew.
         by_contents = PycInvalidationMode.CHECKED_HASH

@@ -21,7 +21,7 @@ from traitlets.config import Config
 from .page import PublishError
 
 # By default, Python looks for garbage many times during each large import.
-_COLLECT_RARELY = "__import__('gc').set_threshold(50_000)"
+_COLLECT_RARELY = "__import__('gc').set_threshold(1_000_000)"
 _FORGET_VARIABLES = "get_ipython().reset()"
 
 

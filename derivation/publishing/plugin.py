@@ -66,7 +66,7 @@ class DerivationPlugin(BasePlugin[Options]):
         self.stopped = threading.Event()
         self.scratch = tempfile.TemporaryDirectory(prefix="derivation-")
         # At the default of 700, looking for garbage takes an eighth of a build.
-        gc.set_threshold(50_000)
+        gc.set_threshold(1_000_000)
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.serving = self.modules.previewing = command == "serve"

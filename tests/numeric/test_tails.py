@@ -95,3 +95,10 @@ def test_a_far_peak_is_counted():
     with pytest.raises(InputError, match="is 2.0 at"):
         derive_loss(density, y, z)
     assert derive_loss(density / 2, y, z).one_sample.lines[1].reason == "total probability, tested"
+
+
+def test_a_booster_may_not_leave_the_range_of_the_prediction():
+    objective = derive_loss(poisson(t), k, t).objective()
+    assert objective(np.array([2.0]), np.array([1.0]))[0] == -1
+    with pytest.raises(InputError, match="link"):
+        objective(np.array([2.0, 2.0]), np.array([1.0, 0.0]))

@@ -98,7 +98,8 @@ def _over_half_line(term: Expr, x: sp.Symbol, start: Expr, side: int, premises: 
 
 @lru_cache(maxsize=1)  # the two halves of a symmetric density are the same
 def _from_zero(term: Expr) -> Expr:
-    return sp.integrate(term, (_DISTANCE, 0, sp.oo))
+    constant, varying = term.as_independent(_DISTANCE, as_Add=False)  # it would slow SymPy down
+    return constant * sp.integrate(varying, (_DISTANCE, 0, sp.oo))
 
 
 def integral_value(term: Expr, region: Region, premises: Premises) -> Expr:
