@@ -193,7 +193,12 @@ def authoring(checkout: Path, pages_of: Path | None = None) -> dict[str, float]:
     return times
 
 
-def testing(checkout: Path) -> dict[str, float]:
+def named_tests(checkout: Path) -> set[str]:
+    sources = (path.read_text(encoding="utf-8") for path in checkout.glob("tests/**/*.py"))
+    return {name for source in sources for name in re.findall(r"def (test_\w+)", source)}
+
+
+def testing(checkout: Path, tests_of: Path | None = None) -> dict[str, float]:
     """With the arguments that the checkout's own `make test` gives to pytest."""
     recipe = re.search(
         r"(?m)^test:.*\n(?:\t.*\n)*?\t.*pytest(.*)",
@@ -201,18 +206,20 @@ def testing(checkout: Path) -> dict[str, float]:
     )
     assert recipe, f"{checkout} has no recipe `test` that runs pytest"
     with copy_of(checkout) as (folder, options):
-        arguments = "-m", "pytest", *shlex.split(recipe[1])
+        arguments = ["-m", "pytest", *shlex.split(recipe[1])]
+        if tests_of and (added := named_tests(checkout) - named_tests(tests_of)):
+            arguments += ["-k", f"not ({' or '.join(sorted(added))})"]
         return {"The tests": seconds(partial(python, folder, *arguments, **options))}
 
 
-def compare(other: Path, repeats: int, with_tests: bool, same_pages: bool) -> None:
+def compare(other: Path, repeats: int, with_tests: bool, shared: bool) -> None:
     print(f"| Interface | {other.name} | This checkout | Ratio |\n|---|--:|--:|--:|")
-    on_pages = partial(authoring, pages_of=other if same_pages else None)
-    for measure, turns in (on_pages, repeats), (testing, 1 if with_tests else 0):
+    like = other if shared else None
+    for measure, turns in (authoring, repeats), (testing, 1 if with_tests else 0):
         theirs, ours = [], []
         for _ in range(turns):
-            theirs.append(measure(other))
-            ours.append(measure(ROOT))
+            theirs.append(measure(other, like))
+            ours.append(measure(ROOT, like))
         for name in ours[0] if ours else ():
             old, new = (statistics.median(run[name] for run in runs) for runs in (theirs, ours))
             print(f"| {name} | {old:.1f} s | {new:.1f} s | {new / old:.2f} |", flush=True)
@@ -223,13 +230,13 @@ def main() -> None:
     parser.add_argument("other", nargs="?", type=Path, help="a checkout to compare with")
     parser.add_argument("--repeats", type=int, default=3, help="turns of build and server")
     parser.add_argument("--no-tests", action="store_true", help="leave the tests out")
-    parser.add_argument("--same-pages", action="store_true", help="only the other's pages")
+    parser.add_argument("--shared", action="store_true", help="only the pages and tests of both")
     arguments = parser.parse_args()
     if arguments.other:
         if not (arguments.other / ".venv").is_dir():
             parser.error(f"{arguments.other} has no .venv: run `make build` there first")
         other = arguments.other.resolve()
-        compare(other, arguments.repeats, not arguments.no_tests, arguments.same_pages)
+        compare(other, arguments.repeats, not arguments.no_tests, arguments.shared)
         return
     print("| Interface | Time |\n|---|---|")
     with tempfile.TemporaryDirectory() as name:

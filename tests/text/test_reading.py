@@ -60,8 +60,7 @@ E\sum_{{i=1}}^n X_i = n\mu | X_i \sim N(\mu, 1)
 E[X] = \mu | X = \mu + \sigma Z; Z \sim N(0, 1)
 Var[X] + log_2(8) = E[X^2] - E[X]^2 + 3 | X random
 2pi x**2 = \pi \cdot 2x^2 | -
-theta^2 + \text{{beta}} = \2pi x**2 = \pi \cdot 2x^2 | -
-theta^2 + \mathrm{{beta}} | -
+theta^2 + \text{{beta}} = \theta^2 + \mathrm{{beta}} | -
 H(X) = X | X \in \mathbb{{R}}^{{n \times d}}; X^T X invertible; H := X(X^T X)^{{-1}} X^T
 J(0) = \|y\|^2 | {VECTORS}; J(x) := \|y - Ax\|^2
 \sum_{{i=1}}^n |x_i| = \sum_{{i=1}}^n x_i | {VECTORS}; x_i > 0
