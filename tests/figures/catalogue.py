@@ -1,7 +1,6 @@
 """The site's figures, each by the name of its snippet."""
 
-from pkgutil import resolve_name
-
+from tests.lazy import Topic
 from tests.scratch import ROOT
 
 ADDRESSES = {
@@ -15,7 +14,7 @@ class _Figures:
     def __getattr__(self, name):
         if name not in ADDRESSES:
             raise AttributeError(name)
-        return resolve_name(f"derivation.topics.{ADDRESSES[name]}")
+        return Topic(ADDRESSES[name]).itself
 
 
 figures = _Figures()

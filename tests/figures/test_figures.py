@@ -15,12 +15,16 @@ from derivation.figures.script import moves, readouts
 from derivation.publishing.entries import by_key, read_entries
 from derivation.publishing.figures import figure_html
 from derivation.publishing.page import Page, PublishError
-from derivation.topics.figures.likelihood import FIT_DATA
-from derivation.topics.figures.outliers import INLIERS, OUTLIER_X
-from derivation.topics.figures.resampling import INPUTS, SETS
 from tests.figures.catalogue import ADDRESSES, NAMES, figures
+from tests.lazy import Topic, on_topics
 from tests.scratch import ROOT, python
 
+pytestmark = on_topics
+likelihood, outliers, resampling = (
+    Topic(f"figures.{name}") for name in ("likelihood", "outliers", "resampling")
+)
+PAIRS = "bernoulli categorical huber laplace lasso pinball ridge student weighted".split()
+WITH_SLIDERS = "fit outlier score tradeoff".split()
 norm = stats.norm
 
 
@@ -113,7 +117,12 @@ def share_an_axis(figure):
     )
 
 
-@pytest.mark.parametrize("name", [n for n in NAMES if share_an_axis(getattr(figures, n))])
+def test_no_figure_is_left_out_of_its_kind():
+    assert [name for name in NAMES if share_an_axis(getattr(figures, name))] == PAIRS
+    assert [name for name in NAMES if getattr(figures, name).sliders] == WITH_SLIDERS
+
+
+@pytest.mark.parametrize("name", PAIRS)
 def test_each_loss_is_minus_the_log_of_the_density_beside_it_but_for_a_constant(name):
     densities, losses = (panel.marks for panel in getattr(figures, name).panels)
     for density, loss in zip(densities, losses, strict=True):
@@ -127,7 +136,7 @@ def test_heavier_tails_charge_less_for_a_large_residual():
     assert one < four < normal
 
 
-@pytest.mark.parametrize("name", [n for n in NAMES if getattr(figures, n).sliders])
+@pytest.mark.parametrize("name", WITH_SLIDERS)
 def test_no_slider_takes_a_marker_or_a_line_out_of_its_plot(name):
     figure = getattr(figures, name)
     names = [slider.symbol.name for slider in figure.sliders]
@@ -162,7 +171,7 @@ def test_contours_keep_one_density():
 
 @pytest.mark.parametrize(("theta", "sigma"), [(0.2, 0.5), (0.55, 0.8), (0.8, 1.3)])
 def test_fit_shows_the_likelihood_its_log_and_the_loss(theta, sigma):
-    x, y = np.array(FIT_DATA).T
+    x, y = np.array(likelihood.FIT_DATA).T
     log_l, best = norm.logpdf(y, theta * x, sigma).sum(), x @ y / (x @ x)
     expected = [np.exp(log_l), best, log_l, best, half_square(y - theta * x).sum(), best]
     assert values(figures.fit, theta=theta, sigma=sigma) == pytest.approx(expected, 1e-6, 0)
@@ -177,7 +186,7 @@ def test_no_sigma_lifts_a_peak_out_of_its_panel():
 
 @pytest.mark.parametrize("height", [-4, 2, 5.5, 12])
 def test_outlier_lines_are_the_three_fits(height):
-    x, y = np.array([*INLIERS, (OUTLIER_X, height)]).T
+    x, y = np.array([*outliers.INLIERS, (outliers.OUTLIER_X, height)]).T
     through_two = (np.polyfit(x[[a, b]], y[[a, b]], 1) for a in range(8) for b in range(a))
     absolute = min(through_two, key=lambda line: abs(y - np.polyval(line, x)).sum())
     huber = optimize.least_squares(lambda line: y - np.polyval(line, x), [0, 0], loss="huber").x
@@ -194,13 +203,13 @@ def test_score_shows_both_losses_and_their_gradients(z):
 
 def ridge_slopes(uniform, penalty):
     """For each row of numbers between −1 and 1, scaled to noise of variance 1."""
-    x = np.array(INPUTS)
+    x = np.array(resampling.INPUTS)
     return (x + np.sqrt(3) * uniform) @ x / (x @ x + penalty)
 
 
 @pytest.mark.parametrize("penalty", [0, 1, 6])
 def test_tradeoff_shows_the_terms_that_a_simulation_finds(penalty):
-    uniform = np.random.default_rng(0).uniform(-1, 1, (400_000, len(INPUTS) + 1))
+    uniform = np.random.default_rng(0).uniform(-1, 1, (400_000, len(resampling.INPUTS) + 1))
     fits, label = ridge_slopes(uniform[:, 1:], penalty), 1 + np.sqrt(3) * uniform[:, 0]
     expected = [(fits.mean() - 1) ** 2, fits.var(), label.var(), np.mean((label - fits) ** 2)]
     assert values(figures.tradeoff, **{"lambda": penalty}) == pytest.approx(expected, abs=0.01)
@@ -209,7 +218,12 @@ def test_tradeoff_shows_the_terms_that_a_simulation_finds(penalty):
 @pytest.mark.parametrize("penalty", [0, 2.5])
 def test_tradeoff_draws_the_ridge_fit_of_each_training_set(penalty):
     state = settled(figures.tradeoff, {"lambda": penalty})
-    uniform = np.array([[state[f"u{s}_{k}"] for k in range(len(INPUTS))] for s in range(SETS)])
+    uniform = np.array(
+        [
+            [state[f"u{s}_{k}"] for k in range(len(resampling.INPUTS))]
+            for s in range(resampling.SETS)
+        ]
+    )
     marks = figures.tradeoff.panels[1].marks
     ends = [m.points[1] for style in ("first", "faint") for m in marks if m.style == style]
     slopes = [number(y, state) / x for x, y in ends]
@@ -220,7 +234,7 @@ def test_tradeoff_draws_the_ridge_fit_of_each_training_set(penalty):
     )
     assert np.mean(slopes) == pytest.approx(expected, abs=0.1)
     dots = [number(mark.point[1], state) for mark in marks if isinstance(mark, Spot)]
-    assert dots == pytest.approx(INPUTS + np.sqrt(3) * uniform[0])
+    assert dots == pytest.approx(resampling.INPUTS + np.sqrt(3) * uniform[0])
 
 
 @pytest.mark.parametrize("extreme", [-1, 1])

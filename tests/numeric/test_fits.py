@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from statsmodels.othermod.betareg import BetaModel
 
-from derivation.topics import counts
+from tests.lazy import Topic
 from tests.numeric.models import loss_of
 from tests.scratch import ROOT
 
@@ -61,6 +61,10 @@ def test_the_notebooks_fit_serves_the_gamma_loss(unit):
     exec(re.search(r"(?s)def fit\(.*?(?=def load)", page)[0], names)
     y = unit * np.random.default_rng(4).gamma(2, np.exp(SCORE) / 2)
     theirs = sm.GLM(y, X, sm.families.Gamma(sm.families.links.Log())).fit().params
-    assert_allclose(names["fit"](counts.gamma_noise, pd.DataFrame(X), y), theirs, atol=1e-4)
+    assert_allclose(
+        names["fit"](Topic("counts.gamma_noise").itself, pd.DataFrame(X), y), theirs, atol=1e-4
+    )
     with pytest.raises(RuntimeError):
-        names["fit"](counts.gamma_noise, pd.DataFrame(X), np.where(SCORE > 2, np.nan, y))
+        names["fit"](
+            Topic("counts.gamma_noise").itself, pd.DataFrame(X), np.where(SCORE > 2, np.nan, y)
+        )

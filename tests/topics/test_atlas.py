@@ -10,9 +10,11 @@ from sklearn import linear_model
 
 from derivation import InputError, Loss, notation, numpy_function
 from derivation.notation import sigma
-from derivation.topics import classes, counts, priors, robust, squared_loss, variance
+from tests.lazy import Topic, on_topics
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+pytestmark = [on_topics, pytest.mark.filterwarnings("error::RuntimeWarning")]
+MODULES = list(map(Topic, "classes counts priors robust squared_loss variance".split()))
+classes, counts, priors, robust, squared_loss, variance = MODULES
 VALUES = {"sigma": 1.3, "b": 0.7, "delta": 0.9, "nu": 3.5, "tau": 0.3, "alpha": 2.5}
 REALS, PREDICTIONS = np.array([-4, -0.3, 0.45, 1.4, 7]), np.array([[0.2], [1.1], [3.0]])
 SAMPLES = notation.theta, notation.x, notation.y
@@ -33,19 +35,23 @@ def asymmetric_laplace(y, m):
 
 
 ENTRIES = {
-    "normal": (squared_loss.normal, REALS, lambda y, m: stats.norm.logpdf(y, m, 1.3)),
-    "laplace": (robust.laplace, REALS, lambda y, m: stats.laplace.logpdf(y, m, 0.7)),
-    "huber": (robust.huber, REALS, huber),
-    "student": (robust.student, REALS, lambda y, m: stats.t.logpdf(y, 3.5, m, 1.3)),
-    "pinball": (robust.pinball, REALS, asymmetric_laplace),
+    "normal": (Topic("squared_loss.normal"), REALS, lambda y, m: stats.norm.logpdf(y, m, 1.3)),
+    "laplace": (Topic("robust.laplace"), REALS, lambda y, m: stats.laplace.logpdf(y, m, 0.7)),
+    "huber": (Topic("robust.huber"), REALS, huber),
+    "student": (Topic("robust.student"), REALS, lambda y, m: stats.t.logpdf(y, 3.5, m, 1.3)),
+    "pinball": (Topic("robust.pinball"), REALS, asymmetric_laplace),
     "bernoulli": (
-        classes.bernoulli,
+        Topic("classes.bernoulli"),
         [0, 1],
         lambda y, z: stats.bernoulli.logpmf(y, special.expit(z)),
     ),
-    "poisson": (counts.poisson, [0, 1, 2, 9], lambda y, z: stats.poisson.logpmf(y, np.exp(z))),
+    "poisson": (
+        Topic("counts.poisson"),
+        [0, 1, 2, 9],
+        lambda y, z: stats.poisson.logpmf(y, np.exp(z)),
+    ),
     "gamma": (
-        counts.gamma_noise,
+        Topic("counts.gamma_noise"),
         [0.1, 1, 2, 9],
         lambda y, m: stats.gamma.logpdf(y, 2.5, scale=m / 2.5),
     ),
@@ -63,9 +69,9 @@ def parameters(loss):
 
 
 def test_no_derived_loss_is_left_out():
-    modules = squared_loss, robust, classes, counts, variance, priors
+    modules = [module.itself for module in MODULES]
     derived = {id(v) for module in modules for v in vars(module).values() if isinstance(v, Loss)}
-    assert derived == {id(loss) for loss, *_ in ENTRIES.values()}
+    assert derived == {id(loss.itself) for loss, *_ in ENTRIES.values()}
 
 
 @pytest.mark.parametrize("name", ENTRIES)
@@ -186,7 +192,7 @@ def test_predicted_sigma():
 
 @pytest.mark.parametrize(
     ("chain", "width", "prior"),
-    [(priors.ridge, priors.tau, stats.norm), (priors.lasso, priors.b, stats.laplace)],
+    [(Topic("priors.ridge"), "tau", stats.norm), (Topic("priors.lasso"), "b", stats.laplace)],
     ids=["ridge", "lasso"],
 )
 def test_a_penalised_loss_is_the_negative_log_posterior(seeded, chain, width, prior):
@@ -195,7 +201,7 @@ def test_a_penalised_loss_is_the_negative_log_posterior(seeded, chain, width, pr
     def log_posterior(theta):
         return stats.norm.logpdf(y, X @ theta, 1.3).sum() + prior.logpdf(theta, 0, 0.4).sum()
 
-    problem = (*SAMPLES, sigma, width), (X, y, 1.3, 0.4)
+    problem = (*SAMPLES, sigma, getattr(priors, width)), (X, y, 1.3, 0.4)
     assert_same_up_to_scale(chain, "add the logs", *problem, log_posterior, scale=1.3**-2)
 
 
@@ -252,21 +258,21 @@ def gamma_fit(y, X):
 @pytest.mark.parametrize(
     ("loss", "data", "values", "reference"),
     [
-        (squared_loss.normal, STACKLOSS, {}, lambda y, X: sm.OLS(y, X).fit()),
-        (robust.huber, STACKLOSS, {"delta": 2}, huber_fit),
+        (Topic("squared_loss.normal"), STACKLOSS, {}, lambda y, X: sm.OLS(y, X).fit()),
+        (Topic("robust.huber"), STACKLOSS, {"delta": 2}, huber_fit),
         (
-            classes.bernoulli,
+            Topic("classes.bernoulli"),
             ("anes96", "vote", "selfLR", "age", "educ"),
             {},
             lambda y, X: sm.Logit(y, X).fit(disp=False),
         ),
         (
-            counts.poisson,
+            Topic("counts.poisson"),
             ("randhie", "mdvis", "lncoins", "physlm", "disea"),
             {},
             lambda y, X: sm.Poisson(y, X).fit(disp=False),
         ),
-        (counts.gamma_noise, STACKLOSS[:3], {"start": 17}, gamma_fit),
+        (Topic("counts.gamma_noise"), STACKLOSS[:3], {"start": 17}, gamma_fit),
     ],
     ids=["normal", "huber", "bernoulli", "poisson", "gamma"],
 )
@@ -289,8 +295,8 @@ def test_softmax_fit_agrees_in_its_coefficients():
 @pytest.mark.parametrize(
     ("loss", "data", "values"),
     [
-        (robust.laplace, STACKLOSS, {}),
-        *((robust.pinball, ENGEL, {"tau": t}) for t in (0.1, 0.5, 0.9)),
+        (Topic("robust.laplace"), STACKLOSS, {}),
+        *((Topic("robust.pinball"), ENGEL, {"tau": t}) for t in (0.1, 0.5, 0.9)),
     ],
     ids=["laplace", "pinball 0.1", "pinball 0.5", "pinball 0.9"],
 )

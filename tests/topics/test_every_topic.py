@@ -8,8 +8,10 @@ import sympy as sp
 import derivation.topics
 from derivation import Chain, Loss, StepError, argmax, argmin
 from derivation.expressions import Optimum, Singleton, is_matrix, negated, plus, times
+from tests.lazy import on_topics
 from tests.scratch import ROOT
 
+pytestmark = on_topics
 TOPICS = [module.name for module in pkgutil.iter_modules(derivation.topics.__path__)]
 OPPOSITES = {">=": "below", ">": "at_most", "<=": "above", "<": "at_least"}
 

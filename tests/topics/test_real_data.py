@@ -10,8 +10,10 @@ from scipy.optimize import approx_fprime, minimize
 from derivation import notation, numpy_function
 from derivation.least_squares import Best, J, covariance
 from derivation.notation import Theta, sigma
-from derivation.topics import solving, squared_loss, unknown_sigma
+from tests.lazy import Topic, on_topics
 
+pytestmark = on_topics
+solving, squared_loss, unknown_sigma = map(Topic, ("solving", "squared_loss", "unknown_sigma"))
 MATRICES = notation.X, notation.Y
 SAMPLES = notation.theta, notation.x, notation.y
 
