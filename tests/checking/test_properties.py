@@ -1,11 +1,14 @@
 """Seeded random expressions, judged by an evaluator that shares nothing with the checker."""
 
+import random
 from random import Random
 
 import pytest
+import sympy as sp
 from sympy import S
 
 from derivation.checking.proving import Attempt
+from derivation.checking.proving.algebra import SYMBOL, Algebra, merged
 from derivation.expressions import ZERO, Comparison
 from tests.checking.halves import counterexample, proves
 from tests.checking.random_steps import Point, close, expression, spoil, value
@@ -42,3 +45,20 @@ def test_a_spoiled_step_is_never_proved(seed):
     slips = (spoil(random, expr) for _ in range(50))
     spoiled = next(slip for slip in slips if not agree(expr, slip))
     assert not proves(normal_form(expr), spoiled)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_terms_are_multiplied_as_sympy_does(seed):
+    """In another order, two equal terms would not cancel."""
+    chance, algebra = random.Random(seed), Algebra()
+    atoms = [algebra.atom(SYMBOL, head=number) for number in range(12)]
+    numbers = [sp.Rational(p, q) for p in (-2, -1, 1, 3) for q in (1, 1, 2)]
+    first, second = (
+        sp.Mul(
+            chance.choice(numbers), *(a ** chance.choice(numbers) for a in chance.sample(atoms, k))
+        )
+        for k in (chance.randrange(8), chance.randrange(8))
+    )
+    assert merged(first, second) == first * second
+    assert merged(first, second, -1) == first / second
+    assert merged(first, first, -1) is sp.S.One

@@ -12,7 +12,7 @@ from itertools import count
 from math import comb, lcm
 from typing import Any, TypeAlias
 
-from sympy import QQ, Add, Basic, Dummy, Expr, Mul, Poly, Rational, S
+from sympy import QQ, Add, Basic, Dummy, Expr, Mul, Poly, Pow, Rational, S
 
 from ...expressions import ANY, MAX_BITS, NONZERO, Chance, OutOfScope, Signs, TooLarge
 
@@ -96,6 +96,22 @@ def powers(term: Form) -> tuple[Rational, list[tuple[Atom, Rational]]]:
     return coefficient, [f.as_base_exp() for f in Mul.make_args(rest) if f is not S.One]
 
 
+@lru_cache(maxsize=16384)
+def merged(first: Form, second: Form, exponent: int = 1) -> Form:
+    """first · second**exponent, for two terms and ±1: what SymPy gives, in a third of the time."""
+    (number, own), (other, rest) = powers(first), powers(second)
+    found = dict(own)
+    for atom, power in rest:
+        found[atom] = found.get(atom, S.Zero) + (power if exponent == 1 else -power)
+    kept = sorted(((a, e) for a, e in found.items() if e), key=lambda p: (p[1] is S.One, p[0].name))
+    factors = [atom if e is S.One else _raised(atom, e) for atom, e in kept]
+    number = number * other if exponent == 1 else number / other
+    return Mul._from_args(factors if number is S.One else [number, *factors], is_commutative=True)
+
+
+_raised = lru_cache(maxsize=4096)(Pow)
+
+
 def terms(form: Form) -> tuple[Form, ...]:
     return () if form is S.Zero else Add.make_args(form)
 
@@ -136,7 +152,13 @@ def is_integer(form: Form) -> bool:
 def primitive(form: Form) -> tuple[Rational, Form]:
     """Split off the rational factor that makes all multiples of `form` look the same."""
     content = form.primitive()[0] * (1 if order(form)[-1][1] > 0 else -1)
-    return content, form / content
+    return content, scaled(1 / content, form)
+
+
+def scaled(number: Rational, form: Form) -> Form:
+    if number is S.One or number is S.Zero:
+        return form if number else number
+    return Add(*(merged(number, term) for term in terms(form)))
 
 
 def without(term: Form, *dropped: Atom) -> Form:
@@ -222,11 +244,11 @@ class Algebra:
         result = S.One
         for form in forms:
             if result.is_Rational or form.is_Rational:
-                result = form if result is S.One else result * form
+                result = scaled(*((result, form) if result.is_Rational else (form, result)))
                 continue
             left, right = terms(result), terms(form)
             self.afford(len(left) * len(right))
-            result = Add(*(self.settle(a * b) for a in left for b in right))
+            result = Add(*(self.settle(merged(a, b)) for a in left for b in right))
         return result
 
     def power(self, form: Form, exponent: Rational | int) -> Form:
@@ -290,15 +312,15 @@ class Algebra:
                 least = [(a, min(row.get(a, S.Zero) for row in rows)) for a in atoms(top)]
                 found += [(atom, exponent) for atom, exponent in least if exponent]
                 common = Mul(*(atom**-exponent for atom, exponent in least))
-                number, rest = primitive(Add(*(term * common for term in terms(top))))
+                number, rest = primitive(Add(*(merged(term, common) for term in terms(top))))
                 split = list(_irreducible(rest)) if rest.is_Add else []
-            merged: dict[Form, Rational] = {}
+            gathered: dict[Form, Rational] = {}
             for factor, exponent in found + split:
                 if factor.is_Rational:
                     number *= factor**exponent
                 else:
-                    merged[factor] = merged.get(factor, S.Zero) + exponent
-            self.ledger.factored[form] = number, [(f, e) for f, e in merged.items() if e]
+                    gathered[factor] = gathered.get(factor, S.Zero) + exponent
+            self.ledger.factored[form] = number, [(f, e) for f, e in gathered.items() if e]
         return self.ledger.factored[form]
 
     def afford(self, size: int) -> None:
@@ -319,11 +341,11 @@ def _irreducible(form: Form) -> Iterator[tuple[Form, Rational]]:
     if lone or len(rows) > 60 or max(degrees) > 12 or len(variables) > 10:
         yield form, S.One
         return
-    scaled = list(zip(variables, scales, strict=True))
-    table = {tuple(int(row.get(a, 0) * s) for a, s in scaled): number for number, row in rows}
+    pairs = list(zip(variables, scales, strict=True))
+    table = {tuple(int(row.get(a, 0) * s) for a, s in pairs): number for number, row in rows}
     number, factors = Poly.from_dict(table, *variables, domain=QQ).factor_list()
     yield number, S.One
     for factor, multiplicity in factors:
-        content, rest = primitive(factor.as_expr(*(a ** Rational(1, s) for a, s in scaled)))
+        content, rest = primitive(factor.as_expr(*(a ** Rational(1, s) for a, s in pairs)))
         yield content, S(multiplicity)
         yield rest, S(multiplicity)

@@ -7,7 +7,18 @@ from functools import lru_cache, reduce
 from sympy import Rational, S
 
 from ...expressions import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
-from .algebra import INDEX, Atom, Form, atoms, coefficients, is_integer, nested_atoms, powers, terms
+from .algebra import (
+    INDEX,
+    Atom,
+    Form,
+    atoms,
+    coefficients,
+    is_integer,
+    merged,
+    nested_atoms,
+    powers,
+    terms,
+)
 from .scope import Fact, Scope
 
 DEPTH = 3
@@ -103,7 +114,7 @@ def _by_facts(scope: Scope, form: Form, depth: int) -> Signs:
             part = of_product([_of_term(scope, multiple), known])
             if part >= NONZERO and len(terms(fact)) != size:
                 continue
-            rest = form - scope.times(multiple, fact)
+            rest = form + scope.times(-multiple, fact)
             if len(terms(rest)) < size or len(terms(rest)) <= size + 1 <= 5:
                 if rest is S.Zero:
                     found &= part
@@ -122,7 +133,7 @@ def _multiples(form: Form, fact: Form) -> Iterable[Form]:
         for part in terms(fact):
             needed = powers(part)[1]
             if needed and all(have.get(atom, 0) / e >= 1 for atom, e in needed):
-                found[term / part] = None
+                found[merged(term, part, -1)] = None
     return list(found)[:8]
 
 
