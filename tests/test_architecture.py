@@ -2,7 +2,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
-from derivation.publishing.source import imported_names, read
+from derivation.publishing.rendering.source import imported_names, read
 from tests.scratch import ROOT, python
 
 # Each part may import only those before it.

@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import derivation
-from derivation.publishing.delimiters import INLINE_MATH
+from derivation.publishing.rendering.delimiters import INLINE_MATH
 from tests.scratch import ROOT
 
 DOCS = ROOT / "docs"

@@ -1,6 +1,6 @@
 """What a page needs in its head: the font, and the script."""
 
-from .page import Page
+from .rendering import Page
 
 
 def with_assets(html: str, page: Page) -> str:

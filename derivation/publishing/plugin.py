@@ -24,13 +24,12 @@ from mkdocs.structure.files import File, Files, get_files
 from mkdocs.structure.toc import AnchorLink, get_toc
 
 from . import font, not_found
-from .directives import Directives
 from .head import with_assets
+from .importing import Modules, signal_changes
 from .links import dead_links
-from .modules import Modules
-from .page import ASSETS, Page, PublishError
+from .markup import Directives
+from .rendering import ASSETS, Page, PublishError
 from .templates import compile_once
-from .watching import signal_changes
 
 if TYPE_CHECKING:
     from .notebooks import Notebooks

@@ -12,9 +12,9 @@ from checker.bundle import Bundle, checker_digest
 from checker.claims import Claims, Question, question
 
 from derivation import Chain, Loss
-from derivation.publishing import typeset
-from derivation.publishing.chains import step_anchor
-from derivation.publishing.page import Page, PublishError
+from derivation.publishing.rendering import typeset
+from derivation.publishing.rendering.chains import step_anchor
+from derivation.publishing.rendering.page import Page, PublishError
 
 log = logging.getLogger("mkdocs.hooks.running")
 _CHAIN = re.compile(r"(?m)^```(?s:.*?)^```|^\s*::: chain (\S+)")

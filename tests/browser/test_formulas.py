@@ -5,7 +5,8 @@ import shutil
 import numpy as np
 import pytest
 
-from derivation.publishing import font, typeset
+from derivation.publishing import font
+from derivation.publishing.rendering import typeset
 from derivation.text.latex import BREAK
 from tests.browser import faults
 from tests.browser.reader import DESKTOP, PHONE, Reader, served

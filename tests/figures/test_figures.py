@@ -12,9 +12,9 @@ from scipy import optimize, special, stats
 from derivation.figures import Curve, Note, Polyline, Spot, Text, t
 from derivation.figures.plotting import number, reading, settled, trace
 from derivation.figures.script import moves, readouts
-from derivation.publishing.entries import by_key, read_entries
-from derivation.publishing.figures import figure_html
-from derivation.publishing.page import Page, PublishError
+from derivation.publishing.markup.entries import by_key, read_entries
+from derivation.publishing.rendering.figures import figure_html
+from derivation.publishing.rendering.page import Page, PublishError
 from tests.figures.catalogue import ADDRESSES, NAMES, figures
 from tests.lazy import Topic, on_topics
 from tests.scratch import ROOT, python

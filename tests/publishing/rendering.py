@@ -6,9 +6,9 @@ from html import escape
 from bs4 import BeautifulSoup
 from markdown import Markdown
 
-from derivation.publishing.directives import Directives
-from derivation.publishing.modules import Modules
-from derivation.publishing.page import Page
+from derivation.publishing.importing.modules import Modules
+from derivation.publishing.markup.directives import Directives
+from derivation.publishing.rendering.page import Page
 
 EXTENSIONS = """
     toc tables fenced_code abbr admonition attr_list def_list footnotes md_in_html smarty

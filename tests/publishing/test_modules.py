@@ -5,9 +5,9 @@ import sys
 import pytest
 from bs4 import BeautifulSoup
 
-from derivation.publishing.backlog import PATIENCE, Postponed
-from derivation.publishing.modules import Modules
-from derivation.publishing.page import PublishError
+from derivation.publishing.importing.backlog import PATIENCE, Postponed
+from derivation.publishing.importing.modules import Modules
+from derivation.publishing.rendering.page import PublishError
 from tests.scratch import CONFIG, build, python, serve, write
 
 LESSONS = """from sympy import Symbol

@@ -2,8 +2,8 @@
 
 import pytest
 
-from derivation.publishing.page import Page
-from derivation.publishing.typeset import unicode_text
+from derivation.publishing.rendering.page import Page
+from derivation.publishing.rendering.typeset import unicode_text
 from tests.publishing.rendering import BuildFailed, formulas, render
 
 ARITHMATEX = ["pymdownx.arithmatex"]

@@ -5,7 +5,7 @@ from sympy import Abs, Rational, Sum, exp, log, pi, sqrt
 from derivation import InputError, as_written, check, latex
 from derivation.expressions import substitute
 from derivation.notation import Theta, X, Y, d, half, i, j, linear, n, sigma, theta, total, x, y
-from derivation.publishing.typeset import mathml
+from derivation.publishing.rendering.typeset import mathml
 from derivation.text import breakable_latex, pieces, plain
 from tests.authoring import table, typed
 

@@ -7,7 +7,7 @@ from html import escape
 
 from math_core import LatexError, LatexToMathML
 
-from ..text import pieces
+from ...text import pieces
 from .delimiters import INLINE_MATH as INLINE_MATH
 from .delimiters import find_math as find_math
 from .page import Page, PublishError

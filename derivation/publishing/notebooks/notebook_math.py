@@ -5,10 +5,7 @@ from collections.abc import Callable
 from html import escape, unescape
 from typing import Any
 
-from . import typeset
-from .chains import copy_button
-from .page import Page, PublishError
-from .wording import Wording
+from ..rendering import Page, PublishError, Wording, copy_button, typeset
 
 # Letters and digits alone pass through Markdown unchanged.
 _STAND_IN = "formula{}standsin"

@@ -10,15 +10,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
-from ..chains import StepError
-from ..expressions import InputError
-from ..losses import DensityError
+from ...chains import StepError
+from ...expressions import InputError
+from ...losses import DensityError
+from ..rendering import PublishError, imported_names, read
 from .backlog import Backlog
-from .page import PublishError
 from .salvage import salvage
-from .source import imported_names, read
 
-_LIBRARY = Path(__file__).resolve().parent.parent
+_LIBRARY = Path(__file__).resolve().parents[2]
 
 
 def _loaded_library() -> set[str]:

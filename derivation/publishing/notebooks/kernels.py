@@ -18,7 +18,7 @@ from jupyter_client.kernelspec import NoSuchKernel
 from nbclient import NotebookClient
 from traitlets.config import Config
 
-from .page import PublishError
+from ..rendering import PublishError
 
 # By default, Python looks for garbage many times during each large import.
 _COLLECT_RARELY = "__import__('gc').set_threshold(1_000_000)"

@@ -6,16 +6,21 @@ from dataclasses import dataclass
 from html import escape
 from typing import Protocol
 
-from ..text import unbroken
-from . import typeset
+from ...text import unbroken
+from ..rendering import (
+    INLINE_MATH,
+    VERBATIM,
+    Page,
+    PublishError,
+    copy_button,
+    find_math,
+    readable,
+    typeset,
+)
 from .arithmatex import take_over
-from .chains import copy_button
-from .delimiters import INLINE_MATH, VERBATIM, find_math
 from .headings import id_text
 from .held import Held, Piece, Place, margin_at
 from .misprints import resembles
-from .page import Page, PublishError
-from .readable import readable
 
 _REST = re.compile(
     rf"(?P<verbatim>{VERBATIM})"

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 from markdown import Markdown
 from markdown.util import ETX, HTML_PLACEHOLDER_RE, STX, AtomicString, code_escape
 
-from .delimiters import VERBATIM_HTML
+from ..rendering import VERBATIM_HTML
 
 _MARK = re.compile(rf"{STX}held(\d+){ETX}")
 _MARK_OR_HTML = re.compile(rf"{_MARK.pattern}|{HTML_PLACEHOLDER_RE.pattern}")

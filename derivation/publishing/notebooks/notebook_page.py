@@ -10,8 +10,8 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
+from ..rendering import highlighted
 from .notebook_math import Formulas
-from .source import highlighted
 
 Block = tuple[str, str]  # a kind, such as "prose" or "picture", and its content
 _PAGE_LINK = re.compile(r'href="(?![a-z]+:)([^"#]+\.md)(#[^"]*)?"')

@@ -6,7 +6,7 @@ from pathlib import Path
 from traceback import walk_tb
 from typing import Any
 
-from .source import read
+from ..rendering import read
 
 Fault = tuple[BaseException, set[str]]  # an error, and the names that it left undefined
 

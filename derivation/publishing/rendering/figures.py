@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from ..figures import FORMULA_SLOT, WORD_SLOT, Figure, picture
+from ...figures import FORMULA_SLOT, WORD_SLOT, Figure, picture
 from . import typeset
 from .page import Page, PublishError
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from math_core import LatexToMathML
 
-from ..chains import Shown
-from ..text import message
+from ...chains import Shown
+from ...text import message
 
 ASSETS = "assets/derivation"
 _DEFERRED = re.compile(r'<span data-deferred="(\d+)">[^<]*</span>([，。、；：？）,.;:?)]*)')

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from html import unescape
 
-from .delimiters import VERBATIM_HTML
+from ..rendering import VERBATIM_HTML
 
 KINDS = ("chain", "figure", "api")
 _ERROR = r'<div class="chain-error"[^<]*'  # it quotes a directive

@@ -14,22 +14,18 @@ from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 from sympy import Expr
 
-from ..chains import Chain, StepError, proofread
-from ..documents import written_chain
-from ..expressions import InputError, Optimum
-from ..losses import Loss
-from ..text import breakable_latex
-from .backlog import Postponed
-from .chains import chain_html
+from ...chains import Chain, StepError, proofread
+from ...documents import written_chain
+from ...expressions import InputError, Optimum
+from ...losses import Loss
+from ...text import breakable_latex
+from ..importing import Modules, Postponed
+from ..rendering import Page, PublishError, chain_html, figure_html, source_html
 from .entries import by_key, by_step, names_a_key, read_entries
-from .figures import figure_html
 from .headings import keep_ids
 from .held import Held, Piece, Place
 from .misprints import KINDS, stray_directives
-from .modules import Modules
-from .page import Page, PublishError
 from .prose import Prose
-from .source import source_html
 
 # `::: api.client` is for another plugin.
 _OPENING = rf":::[^\S\n]*({'|'.join(KINDS)})(?![^\s\x02])(.*)"

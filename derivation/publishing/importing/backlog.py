@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from .page import PublishError
+from ..rendering import PublishError
 
 PATIENCE = 1.5  # seconds of checking, after which no further page waits
 

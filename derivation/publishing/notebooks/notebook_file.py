@@ -9,8 +9,7 @@ from typing import Any
 import jupytext
 import nbformat
 
-from .page import PublishError
-from .source import imported_names
+from ..rendering import PublishError, imported_names
 
 
 def read_notebook(path: Path) -> Any:

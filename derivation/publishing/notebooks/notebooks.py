@@ -14,14 +14,13 @@ from typing import Any
 from markdown.extensions.toc import nest_toc_tokens
 from nbconvert import TemplateExporter
 
-from . import notebook_file, typeset
+from ..importing import Modules
+from ..rendering import Page, PublishError, Wording, typeset
+from ..templates import compile_once_in
+from . import notebook_file
 from .kernels import Job, Kernels
-from .modules import Modules
 from .notebook_math import Formulas
 from .notebook_page import NotebookPage
-from .page import Page, PublishError
-from .templates import compile_once_in
-from .wording import Wording
 
 compile_once_in(TemplateExporter)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from .page import Page, PublishError
+from ..rendering import Page, PublishError
 
 Entries = list[tuple[str, str]]
 

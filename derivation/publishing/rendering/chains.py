@@ -7,9 +7,9 @@ from html import escape
 import sympy as sp
 from sympy import Basic
 
-from ..chains import Chain, Line, Section, counterexample_note
-from ..expressions import FreeOf
-from ..text import breakable_latex, latex
+from ...chains import Chain, Line, Section, counterexample_note
+from ...expressions import FreeOf
+from ...text import breakable_latex, latex
 from . import typeset
 from .page import Page, PublishError
 

@@ -8,8 +8,8 @@ import griffe
 
 import derivation
 
+from ..rendering import Page, PublishError
 from .entries import by_key, read_entries
-from .page import Page, PublishError
 
 
 class _Part(NamedTuple):

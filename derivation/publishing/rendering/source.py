@@ -11,10 +11,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ..chains import Chain
+from ...chains import Chain
 from .excerpts import excerpt, functions_at, outline
 
-_LIBRARY = Path(__file__).parent.parent
+_LIBRARY = Path(__file__).parents[2]
 
 
 def read(path: str | Path) -> str:
