@@ -18,7 +18,7 @@ from sympy import Basic, Expr, Q, S
 from sympy.assumptions import AppliedPredicate
 
 from .chains import Line, Shown, StepError, counterexample_note
-from .checking import Verdict, check_latex
+from .checking import TwoReadings, Verdict, check_latex
 from .documents import Step, defined_by, loose_rows, steps_of
 from .expressions import (
     Covariance,
@@ -106,7 +106,8 @@ def answer(
         return
     row = _verdict_row(replace(verdict, leftover=None), language)
     status = {"proved": "right", "refuted": "mistaken"}.get(verdict.status, verdict.status)
-    yield {**row, "status": status, "formula": [*_pieces(asked), relation, *_pieces(offered)]}
+    whole = f"{breakable_latex(asked)} {relation} {breakable_latex(offered)}"
+    yield {**row, "status": status, "formula": pieces(whole)}
 
 
 def loss(density: str, y: str, prediction: str, given: str, language: str) -> Iterator[Row]:
@@ -218,7 +219,12 @@ def _refusal(error: Exception, language: str) -> Row:
         row = _explained(error.problem, language)
         row["notes"] += _notes(replace(error.verdict, leftover=None), language)
         return {"status": "refused", **row}
-    return {"status": "refused", **_explained(str(error), language)}
+    row = _explained(str(error), language)
+    if isinstance(error, TwoReadings):
+        formulas = "|".join(map(re.escape, sorted(error.formulas, key=len, reverse=True)))
+        (text,) = row["notes"] + row["details"]
+        row = {"notes": [re.sub(formulas, lambda found: MARK + found[0] + MARK, text)]}
+    return {"status": "refused", **row}
 
 
 def _explained(english: str, language: str) -> Row:

@@ -48,6 +48,13 @@ def test_a_refusal_is_in_the_readers_language():
     assert "缺少一项" in chinese["notes"][0] and not chinese["details"]
 
 
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_two_readings_are_typeset(language):
+    (row,) = steps(r"1/2a = \frac{a}{2}", "a > 0", language)
+    readings = row["notes"][0].split(MARK)[1::2]
+    assert readings == [r"\frac{1}{2} a = \frac{a}{2}", r"\frac{1}{2 a} = \frac{a}{2}"]
+
+
 def test_a_density_is_told_which_parameter_must_be_positive():
     asked = {"density": r"\frac{1}{2b} e^{-|y - m|/b}", "y": "y", "prediction": "m", "given": ""}
     (row,) = map(json.loads, respond(json.dumps({"task": "loss", "language": "zh", **asked})))

@@ -34,6 +34,13 @@ _LAYOUT = (
 )
 
 
+class TwoReadings(InputError):
+    def __init__(self, message: str, formulas: Sequence[str] = ()) -> None:
+        """`formulas` are the LaTeX of each reading, as it stands in the message."""
+        super().__init__(message)
+        self.formulas = formulas
+
+
 @evaluating
 def check_latex(step: str, given: Iterable[str] | str = ()) -> Verdict:
     r"""Decide a step that is written in LaTeX, such as `r"\log(ab) = \log a + \log b"`.
@@ -76,9 +83,10 @@ def check_problem(problem: Problem, also: Sequence[Basic] = ()) -> Verdict:
         if _is_meaningless(verdict):
             verdict = other
         elif _must_choose(verdict, other, reading):
-            raise InputError(
+            raise TwoReadings(
                 f"This can be read in two ways: as {verdict.reading}, which is {verdict.status}, "
-                f"or as {other.reading}, which is {other.status}. {reading.departures[0].cure}"
+                f"or as {other.reading}, which is {other.status}. {reading.departures[0].cure}",
+                (verdict.reading, other.reading),
             )
     if not verdict:
         _refuse_loose_definition(usual)

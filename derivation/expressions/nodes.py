@@ -64,6 +64,10 @@ def as_matrix(expr: Expr) -> Expr:
     return expr
 
 
+class MatrixSamples(sp.MatrixSymbol):
+    """A family of matrices that is printed as x⁽ⁱ⁾."""
+
+
 class MatrixSample(MatrixExpr):
     """`MatrixSample(x, i)`: member i of a family of matrices or columns, each shaped as x is."""
 

@@ -15,6 +15,7 @@ from ..expressions import (
     Glyphs,
     InputError,
     MatrixSample,
+    MatrixSamples,
     Named,
     Parametrised,
     Samples,
@@ -93,7 +94,8 @@ def identifier(node: Basic) -> Identifier | None:
             sampled = isinstance(node.base, Samples)
             return _with_subscripts(of_symbol(node.base.name), node.indices, sampled)
         case MatrixSample():
-            return _with_subscripts(of_symbol(node.args[0].name), node.args[1:])
+            sampled = isinstance(node.args[0], MatrixSamples)
+            return _with_subscripts(of_symbol(node.args[0].name), node.args[1:], sampled)
         case MatrixElement() if isinstance(node.parent, sp.MatrixSymbol):
             return _with_subscripts(of_symbol(node.parent.name), counted_from_one(node))
         case AppliedUndef() if "#" in node.name:  # such as p(# | #)

@@ -59,6 +59,7 @@ E\|x\|^2 = E[x^\top x] | {VECTORS}; x random
 E\sum_{{i=1}}^n X_i = n\mu | X_i \sim N(\mu, 1)
 E[X] = \mu | X = \mu + \sigma Z; Z \sim N(0, 1)
 Var[X] + log_2(8) = E[X^2] - E[X]^2 + 3 | X random
+\hat\sigma^2 + b = a | \hat\sigma^2 := a - b
 2pi x**2 = \pi \cdot 2x^2 | -
 theta^2 + \text{{beta}} = \theta^2 + \mathrm{{beta}} | -
 H(X) = X | X \in \mathbb{{R}}^{{n \times d}}; X^T X invertible; H := X(X^T X)^{{-1}} X^T
@@ -175,6 +176,11 @@ def test_what_turns_on_knowledge_that_the_checker_lacks_is_undecided(step):
 )
 def test_optima_and_bounds(step, status):
     assert check_latex(step, "s > 0").status == status
+
+
+def test_a_sample_of_a_vector_is_shown_as_it_was_typed():
+    verdict = check_latex(r"\|x^{(i)}\|^2 = \sum_{j=1}^d 2x_j^{(i)}", r"x^{(i)} \in \mathbb{R}^d")
+    assert "x^{(i)}" in verdict.reading and "x^{(1)} = " in str(verdict)
 
 
 def test_a_bar_is_shown_as_it_was_typed():

@@ -10,8 +10,9 @@ from sympy import Basic
 from ...chains import Chain, Line, Section, counterexample_note
 from ...expressions import FreeOf
 from ...text import breakable_latex, latex
-from . import typeset
 from .page import Page, PublishError
+from .typeset import display, in_sentence, mathml
+from .typeset import words as typeset_words
 
 _SHORT_LEFT_SIDE = 50
 _DECLARED = re.compile(r"\\text\{(random|independent)\}")
@@ -63,12 +64,12 @@ def _premises(section: Section, page: Page) -> Iterator[str]:
         yield f'<p class="chain-given">{page.label("anew")}</p>'
     if section.conditions:
         stop = page.label("semicolon")
-        *others, last = (typeset.mathml(_worded(latex(c), page)) for c in section.conditions)
+        *others, last = (mathml(_worded(latex(c), page)) for c in section.conditions)
         listed = (f'<span class="condition">{html}{stop.strip()}</span> ' for html in others)
         yield paragraph("given", "".join(listed) + last)
     for name in section.definitions:
         equation = sp.Eq(name, name.meaning, evaluate=False)
-        yield paragraph("where", "".join(typeset.in_sentence(breakable_latex(equation))))
+        yield paragraph("where", "".join(in_sentence(breakable_latex(equation))))
 
 
 def copy_button(page: Page) -> str:
@@ -83,7 +84,7 @@ def _worded(formula: str, page: Page) -> str:
 
 
 def _symbols(expr: Basic) -> str:
-    return typeset.mathml(latex(expr))
+    return mathml(latex(expr))
 
 
 def step_anchor(line: Line, name: str, page: Page) -> str:
@@ -95,9 +96,9 @@ def _step(line: Line, name: str, words: str, page: Page) -> str:
     page.lines += 1
     anchor, (left, right) = step_anchor(line, name, page), line.sides
     try:
-        lhs = typeset.display(left) if left else ""
-        rhs = typeset.display(_worded(right, page), follows=line.left is not None)
-        reason = typeset.words(words, page) if words else escape(line.reason)
+        lhs = display(left) if left else ""
+        rhs = display(_worded(right, page), follows=line.left is not None)
+        reason = typeset_words(words, page) if words else escape(line.reason)
         notes = _conditions(line.conditions, page) + _counterexample(line, page)
         if line.fact:
             notes += _note("source", escape(line.fact.source), page)

@@ -12,6 +12,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from ...expressions import (
     InputError,
     MatrixSample,
+    MatrixSamples,
     Named,
     Samples,
     Shape,
@@ -126,7 +127,8 @@ class Names:
         sizes = [evaluated(self.value(size)) for size in self.scope.shapes[key]]
         if not all(size.is_integer and size.is_positive is not False for size in sizes):
             raise InputError(f"The size of {name} must be a positive whole number.")
-        return sp.MatrixSymbol(name, *[*sizes, S.One][:2])
+        is_sampled = name != key and name in self.scope.sampled
+        return (MatrixSamples if is_sampled else sp.MatrixSymbol)(name, *[*sizes, S.One][:2])
 
     def entry(self, matrix: Expr, places: Sequence[Expr], tree: Syntax) -> Expr:
         if len(places) != 2 and (len(places), matrix.cols) != (1, 1):

@@ -15,6 +15,8 @@ from ...expressions import (
     At,
     Entails,
     Iff,
+    InputError,
+    Named,
     OutOfScope,
     Semidefinite,
     Shape,
@@ -213,6 +215,11 @@ class Reader(Products):
             return sp.exp(exponent, evaluate=False)
         if isinstance(base, sp.Pow) and isinstance(base.base, SquaredNorm) and exponent == 2:
             return base.base
+        is_root = isinstance(base, Named) and base.meaning.is_Pow and base.meaning.exp == S.Half
+        is_own = tree.kind == "name" and full_name(tree) in self.scope.squares
+        if is_root and is_own and not base.arguments:
+            with suppress(InputError):  # only some squares pass for a name
+                return Named(f"{base.args[0]}^2", base.meaning.base)
         return raise_to(base, exponent)
 
     def bracket(self, tree: Syntax, like: Shape | None) -> Expr:

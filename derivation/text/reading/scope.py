@@ -54,6 +54,8 @@ class Scope:
     # Names that stand before a bracket as f does in f(x), and letters that are random.
     functions: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
+    # Names that stand only as their square, as σ̂² may.
+    squares: set[str] = field(default_factory=set)
     # The letters that stand for a mean or a variance.
     moments: set[str] = field(default_factory=set)
     # Whether the author writes E[(X − μ)²], so that a power after the bracket is one of the mean.
@@ -80,6 +82,8 @@ class Scope:
             elif node.kind == "name":
                 self._note_scripts(node, indices)
         self.moments = {x for x in moment_letters(nodes, self.random) if not self.is_declared(x)}
+        powers = {(full_name(n), n.upper and n.upper.text) for n in nodes if n.kind == "name"}
+        self.squares = {key for key, _ in powers} - {key for key, power in powers if power != "2"}
         # In the h(p) of an entropy, p is a function too.
         called |= {id(part) for part in passed if full_name(part) in self.functions}
         # A letter that only ever stands before a bracket may be a function.

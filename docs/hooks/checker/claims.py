@@ -64,7 +64,7 @@ def _conditions(part: Part, lines: tuple[Line, ...], stated: tuple[Basic, ...]) 
 
 def _statement(line: Line) -> str:
     if line.left is None:
-        return latex(line.right)
+        return "\n".join(map(latex, (line.right, *line.conditions)))
     return f"{latex(line.left)} {MARKS[line.relation].latex} {latex(line.right)}"
 
 
@@ -80,7 +80,8 @@ def _wordings(part: Part, count: int) -> list[Claim]:
     """The line after the first `count`, with the conditions that it rests on."""
     stated, line = replace(part, lines=part.lines[:count]).stated, part.lines[count]
     if line.grounds is not None:  # LaTeX alone cannot say why two optima agree
-        line = replace(line, left=None, right=line.grounds, conditions=())
+        sides = tuple(c for c in line.conditions if c.is_Relational and c != line.grounds)
+        line = replace(line, left=None, right=line.grounds, conditions=sides)
     if line.kind == "wrong":
         if len(set(map(latex, line.right.args))) == 1 and line.left is None:
             return []  # a name on both sides hides the point that is put in
