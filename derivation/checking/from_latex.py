@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from sympy import Basic, Derivative, Eq, Expr
+from sympy import Add, Basic, Derivative, Eq, Expr
 from sympy.core.function import AppliedUndef
 
 from ..expressions import (
@@ -16,6 +16,7 @@ from ..expressions import (
     Random,
     evaluating,
     exact,
+    head_of,
     mentions,
     unknowns,
     walk,
@@ -143,7 +144,7 @@ def _judge(reading: Reading, also: Sequence[Basic], problem: Problem) -> Verdict
     premises = Premises(tuple(map(exact, (*reading.given, *also))))
     verdict = replace(_decide(exact(claim), premises), in_latex=True, statement=claim)
     _refuse_primed_variable(claim, problem)
-    doubtful = _may_be_random(claim, Chance.of(premises.given), problem)
+    doubtful = _may_be_random(claim, premises, problem)
     if doubtful and not _decide(claim, premises.also(Random(*doubtful))):
         name = latex(doubtful[0])
         raise InputError(
@@ -168,8 +169,16 @@ def _refuse_primed_variable(claim: Basic, problem: Problem) -> None:
         raise InputError(f"{name}' could be a derivative. Define {name} as a function, with :=.")
 
 
-def _may_be_random(claim: Basic, chance: Chance, problem: Problem) -> list[Basic]:
-    """Capitals within an expectation. Beside a declared variable, only those from U to Z."""
+def _may_be_random(claim: Basic, premises: Premises, problem: Problem) -> list[Basic]:
+    """Capitals within an expectation, and names that an equation ties to what is random.
+
+    Beside a declared variable, only the capitals from U to Z are in doubt.
+    """
+    chance = Chance.of(premises.given)
+    ties = (c for c in premises.given if isinstance(c, Eq) and chance.varies(c))
+    terms = (term for tie in ties for side in tie.args for term in Add.make_args(side))
+    heads = (head_of(term.as_coeff_Mul()[1]) for term in terms)
+    tied = [u for u in heads if u.is_symbol and re.match("[u-zS-Z]", u.name)]
     is_capital = may_be_random if chance.random else re.compile(r"(\\\w+\{)*[A-Z]").match
     means = [node for node in walk(claim) if isinstance(node, Expectation)]
 
@@ -179,4 +188,5 @@ def _may_be_random(claim: Basic, chance: Chance, problem: Problem) -> list[Basic
         keys = unknown.name, f"{unknown.name}_#"
         return unknown in chance.random or any(map(problem.scope.is_declared, keys))
 
-    return [u for u in unknowns(*means) if is_capital(u.name) and not is_declared(u)]
+    capitals = (unknown for unknown in unknowns(*means) if is_capital(unknown.name))
+    return [unknown for unknown in dict.fromkeys((*capitals, *tied)) if not is_declared(unknown)]

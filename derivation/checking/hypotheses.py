@@ -17,6 +17,7 @@ from ..expressions import (
     POSITIVE,
     RELATIONS,
     SIGN_PREDICATES,
+    VARIABLES,
     ZERO,
     Comparison,
     Declaration,
@@ -40,6 +41,7 @@ from ..expressions import (
     multiply,
     negated,
     raw,
+    size_variables,
     subscripts,
     substitute,
     walk,
@@ -140,7 +142,15 @@ def _places(*roots: Basic) -> dict[Basic, Expr]:
     entries = (node for node in walk(*roots) if isinstance(node, MatrixElement))
     pairs = (pair for e in entries for pair in zip(e.args[1:], e.parent.shape, strict=True))
     found = ((evaluated(place + 1), size) for place, size in pairs)
-    return {index: size for index, size in found if index.is_Symbol and index != size}
+    return {i: size for i, size in found if isinstance(i, VARIABLES) and i != size}
+
+
+def loose_indices(given: Sequence[Basic]) -> frozenset[Basic]:
+    """The subscripts in the conditions that may be meant for all values, and are read as one."""
+    entries = (node for node in walk(*given) if isinstance(node, MatrixElement))
+    rows = free_variables(*(place for entry in entries for place in entry.args[1:]))
+    general = set().union(*general_indices(given, ()))
+    return (subscripts(*given) | rows) & free_variables(*given) - general - size_variables(*given)
 
 
 def general_indices(given: Sequence[Basic], fixed: Collection[Basic]) -> list[tuple[Basic, ...]]:
@@ -181,14 +191,16 @@ def _has_range(index: Basic) -> bool:
 def _for_all(part: Comparison, indices: tuple[Basic, ...]) -> Comparison:
     """Outside its range, an `Idx` says nothing, nor does a row that the matrix lacks."""
     indices = tuple(index for index in indices if index in free_variables(part.left, part.right))
-    ranges = {index: (index.lower, index.upper) for index in filter(_has_range, indices)}
+    ranges = [(index, index.lower, index.upper) for index in filter(_has_range, indices)]
     for index, size in _places(part.left, part.right).items():
         if index in indices:  # both halves count rows from 0, and match an index with a row
             row = sp.Dummy(index.name, integer=True)
             left, right = (substitute(side, {index: row + 1}) for side in (part.left, part.right))
-            part, ranges[row] = Comparison(left, right, part.signs), (S.Zero, size - 1)
+            part = Comparison(left, right, part.signs)
+            ranges = [(row, a - 1, b - 1) if k == index else (k, a, b) for k, a, b in ranges]
+            ranges.append((row, S.Zero, size - 1))
             indices = tuple(row if other == index else other for other in indices)
-    for index, (low, high) in ranges.items():
+    for index, low, high in ranges:
         # Strict tests, since the prover would treat each end as a case of its own.
         gap, otherwise = add(part.left, negated(part.right)), max(part.signs)
         within = by_cases((gap, sp.Lt(index, high + 1, evaluate=False)), (otherwise, True))

@@ -33,13 +33,12 @@ from ..expressions import (
     rebuilt,
     refuse_ambiguity,
     shape,
-    subscripts,
     unknowns,
     walk,
 )
 from ..text import source
 from .dependence import is_equation, quantities, refuse_hidden_dependence, tied_to
-from .hypotheses import comparisons, general_indices, hypotheses, is_readable
+from .hypotheses import comparisons, hypotheses, is_readable, loose_indices
 from .limits import within_limits
 from .proving import Attempt
 from .refuting import Counterexample, Search
@@ -133,8 +132,13 @@ def _judge(claim: Comparison, premises: Premises) -> Verdict:
     known = premises.about(claim)
     refuse_hidden_dependence(claim, premises.equations(claim))
     verdict = unless_ruled_out(_by_both_halves(claim, known, premises), premises)
-    if not verdict:
-        _refuse_half_bound(claim, premises)
+    if verdict:
+        return verdict
+    loose = loose_indices(premises.given) - premises.fixed
+    _refuse_half_bound(claim, loose)
+    if verdict.counterexample and (loose := loose - free_variables(claim.left, claim.right)):
+        note = f"the conditions are read for one {min(map(str, loose))}, and may be meant for all"
+        return replace(verdict, status="undecided", counterexample=None, note=note)
     return verdict
 
 
@@ -187,11 +191,9 @@ def worked_out(statement: Basic, premises: Premises) -> Basic:
     return statement
 
 
-def _refuse_half_bound(claim: Comparison, premises: Premises) -> None:
+def _refuse_half_bound(claim: Comparison, loose: frozenset[Basic]) -> None:
     """With u[i] > 0 and i <= n beside a sum over i, the conditions could be on one i or on all."""
-    general = set().union(*general_indices(premises.given, ()))
-    pinned = subscripts(*premises.given) & free_variables(*premises.given) - general
-    if both := (pinned - premises.fixed).intersection(bound_indices(claim.left, claim.right)):
+    if both := loose.intersection(bound_indices(claim.left, claim.right)):
         raise InputError(
             f"The index {min(map(str, both))} is bound in the step, yet a condition limits it. "
             "For all entries, leave that condition out; for one entry, use another index."

@@ -13,8 +13,10 @@ from ..expressions import (
     NONPOSITIVE,
     POSITIVE,
     ZERO,
+    Chance,
     Comparison,
     Dot,
+    Expectation,
     FreeOf,
     InputError,
     Optimum,
@@ -148,6 +150,7 @@ def optimum_at(
 
     def demands() -> Iterator[Verdict]:
         _refuse_constraints(optimum, premises)
+        _refuse_random_point(optimum, point, premises)
         for parameter, value in zip(optimum.parameters, point, strict=True):
             _require_free(value, optimum.parameters, premises, "the point holds")
             yield from _allowed(parameter, value, premises)
@@ -179,6 +182,14 @@ def _refuse_constraints(optimum: Optimum, premises: Premises) -> None:
         raise OutOfScope(f"{alike.pop()} looks like part of a parameter, and is not")
 
 
+def _refuse_random_point(optimum: Optimum, point: Sequence[Expr], premises: Premises) -> None:
+    """Put in under the expectation, c = X would make E[(X − c)²] vanish."""
+    means = (node for node in walk(optimum.objective) if isinstance(node, Expectation))
+    is_inside = any(mentions(mean, *optimum.parameters) for mean in means)
+    if is_inside and Chance.of(premises.given).varies(*point):
+        raise OutOfScope("the point is random, and the parameter under the expectation is not")
+
+
 def _allowed(parameter: Basic, value: Expr, premises: Premises) -> Iterator[Verdict]:
     """That the parameter's own assumptions admit `value`."""
     if parameter.is_Matrix:
@@ -188,7 +199,7 @@ def _allowed(parameter: Basic, value: Expr, premises: Premises) -> Iterator[Verd
     for kind in "integer", "rational", "even", "odd", "prime", "composite":
         declared = getattr(parameter, f"is_{kind}")
         if declared is not None and getattr(evaluated(value), f"is_{kind}") != declared:
-            raise OutOfScope(f"{parameter} may not take the value {source(value)}")
+            raise OutOfScope(f"the parameter {parameter} may not take the value {source(value)}")
 
 
 def _still_holds(
@@ -208,6 +219,7 @@ def none_is_better(optimum: Optimum, point: Sequence[Expr], premises: Premises) 
 
     def judge() -> Verdict:
         _refuse_constraints(optimum, premises)
+        _refuse_random_point(optimum, point, premises)
         return premises.check(claim.relation())
 
     return decided(claim, judge)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sympy import Expr, S, Sum, expand_log
+from sympy import Expr, S, Sum, ZeroMatrix, expand_log
 
 from ..expressions import (
     ZERO,
@@ -26,6 +26,7 @@ from .optima import log_keeps_optimum, none_is_better, optimum_at, same_optimum
 from .verdict import Verdict
 
 _BEATEN = "another point does better: the left side is the objective there"
+_NOT_ALONE = "another point is as good, or it is not shown that none is better"
 _UNMATCHED = "the two objectives are not shown to differ only by a log, a factor and a constant"
 
 
@@ -38,13 +39,14 @@ def decide_optimum(left: Expr, right: Expr, premises: Premises) -> Verdict:
         if left.parameters == right.parameters and any(map(any, ways)):
             return Verdict("proved", whole)
         return Verdict("undecided", whole, note=_UNMATCHED)
-    point = (other,)
+    first = optimum.parameters[0]
+    point = (ZeroMatrix(*first.shape) if first.is_Matrix and other == 0 else other,)
     if verdict := optimum_at(optimum, point, True, None, premises):
         return Verdict("proved", whole)
     better = none_is_better(optimum, point, premises)
     if (found := better.counterexample) and None not in (found.left, found.right):
         return replace(better, note=_BEATEN)
-    return Verdict("undecided", whole, missing=verdict.missing, note=verdict.note)
+    return Verdict("undecided", whole, missing=verdict.missing, note=verdict.note or _NOT_ALONE)
 
 
 def _ways_to_agree(old: Optimum, new: Optimum, premises: Premises) -> Iterator[Verdict]:

@@ -31,6 +31,11 @@ def _look(name: re.Match[str]) -> tuple[bool, str, bool]:
     return name[1] == "bar", name[2], bool(name[3])
 
 
+def is_model(latex: str) -> bool:
+    """y = θx + ε says where the data come from. A derivative by θ still holds them fixed."""
+    return bool(_NOISE.search(latex))
+
+
 def names_of(condition: Condition) -> set[str]:
     return {name for tree in condition.trees for name in tree.names()} - {r"\mathbb{R}"}
 
@@ -120,8 +125,7 @@ class Context:
         self.matrices |= {_look(name) for name in names if name}
 
     def _note_hidden(self, step: Step) -> None:
-        # y = θx + ε says where the data come from. A derivative by θ still holds them fixed.
-        if not _NOISE.search(step.right) and (name := defined_by(step)):
+        if not is_model(step.right) and (name := defined_by(step)):
             self.hidden[name.text] = _free_letters(step.right) - parse(step.left).names()
 
     def hidden_in(self, name: str) -> set[str]:

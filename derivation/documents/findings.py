@@ -30,7 +30,7 @@ from ..expressions import (
     walk,
 )
 from ..text import Condition, Problem, Syntax, latex, parse, plain
-from .context import Context, defined_by, names_of
+from .context import Context, defined_by, is_model, names_of
 from .steps import ARROWS, COMPARISONS, Step
 
 Status = Literal[
@@ -86,6 +86,8 @@ def _judged(step: Step, context: Context) -> Finding:
         return Finding("not checked", "it is an equation that is being solved")
     tree = parse(_BARE_RANGE.sub(_with_range, step.claim))
     alone, whole = (context.conditions(tree.names(), full) for full in (False, True))
+    if _CALCULUS.search(step.claim):
+        whole = [c for c in whole if c in alone or not is_model(c.source)]
     first = _tried(step, tree, alone, context)
     if len(whole) == len(alone) or first.status.startswith("proved"):
         return first

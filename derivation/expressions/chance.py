@@ -94,7 +94,10 @@ class Distributed(Declaration):
     def __new__(cls, variable: object, law: str | Str, *parameters: object) -> "Distributed":
         if LAWS.get(str(law)) != len(parameters):
             raise InputError(f"The distributions, with their numbers of parameters, are {LAWS}.")
-        return super().__new__(cls, variable, Str(str(law)), *parameters)
+        made = super().__new__(cls, variable, Str(str(law)), *parameters)
+        if is_matrix(made.args[0]) and not all(map(is_matrix, made.parameters)):
+            raise InputError("A normal vector needs a column as its mean, and a covariance matrix.")
+        return made
 
     @property
     def heads(self) -> tuple[Basic, ...]:

@@ -16,6 +16,7 @@ a term is missing | 缺少一项
 a factor is missing | 缺少一个因子
 {} is missing | 缺少 {}
 this cannot stand here. Give one claim, with its brackets paired | 这里不能这样写。请只写一个命题，并让括号配对
+{} looks like a word. Use its command, or put spaces between factors | {} 像是一个单词。请改用相应的 LaTeX 命令；若是乘积，请在因子之间加空格
 there are too many scripts in a row | 连续的上下标过多
 there are too many signs in a row | 连续的正负号过多
 {} is not known here. Write it out in more common commands | 无法识别 {}，请改用常见的命令
@@ -51,6 +52,7 @@ only a name, with any arguments, can be defined | 只能定义名称（可以带
 {} is given two distributions | {} 被指定了两种分布
 a power cannot be defined. Define its base | 不能定义幂，请定义它的底数
 this is on one entry. State it with an index that the claim does not use | 这样写只约束一个分量。请换一个命题中没有用到的下标
+after ∀, use an index that is not free in the claim | ∀ 后面请换一个在命题中不自由出现的下标
 an interval has two ends | 区间应有两个端点
 the sets are \mathbb{N}, \mathbb{N}_0, \mathbb{Z}, \mathbb{R}^n, intervals and lists | 可用的集合有 \mathbb{{N}}、\mathbb{{N}}_0、\mathbb{{Z}}、\mathbb{{R}}^n、区间和有限集
 the distributions are \mathcal{N}, \mathrm{Bernoulli}, \mathrm{Poisson} and \mathrm{Exp} | 可用的分布有 \mathcal{{N}}、\mathrm{{Bernoulli}}、\mathrm{{Poisson}} 和 \mathrm{{Exp}}
@@ -135,6 +137,8 @@ The condition {} contradicts the other conditions or its symbols' assumptions, s
 The index {} is both free and bound in {}. Give the sum or product an index of its own | 在 {1} 中，下标 {0} 既是自由变量又是求和（求积）指标。请给求和或求积换一个指标
 The index {} is bound in the step, yet a condition limits it. For all entries, leave that condition out; for one entry, use another index | {} 是求和（求积）指标，却又受条件限制。若指所有分量，请去掉这个条件；若指某个分量，请换一个下标
 The variable {} is bound twice. Give the inner one its own name | 变量 {} 被约束了两次，请给内层的变量换个名字
+the conditions are read for one {}, and may be meant for all | 条件只被理解为对某一个 {} 成立，而原意可能是对所有取值成立
+another point is as good, or it is not shown that none is better | 无法证明它是唯一的最优解
 the checker cannot draw on {} | 检验器无法利用条件 {}
 the sides differ in shape: the left is {} and the right is {} | 两边的维数不同：左边是 {}，右边是 {}
 a scalar | 标量
@@ -152,7 +156,9 @@ SymPy finds no formula for it that holds under these conditions | SymPy 没有�
 the two objectives are not shown to differ only by a log, a factor and a constant | 无法证明两个目标函数只差一个对数、一个常数因子和一个常数项
 another point does better: the left side is the objective there | 存在更优的点：“左边”是目标函数在该点的值，“右边”是它在所给点的值
 only a number can be shown to be the one optimum | 只有参数是标量时，才能证明最优解唯一
+the point is random, and the parameter under the expectation is not | 所给的点是随机的，而期望中的参数是常数
 there it diverges | 在这组取值下它发散
+A normal vector needs a column as its mean, and a covariance matrix | 多元正态分布的参数应是均值向量和协方差矩阵
 matrices have no sign | 矩阵不能比较大小
 The density {} | 这个密度{}
 is negative somewhere | 在某些点为负

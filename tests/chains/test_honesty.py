@@ -3,7 +3,7 @@
 import pytest
 import sympy as sp
 
-from derivation import Chain, Fact, InputError, Named, Refuted, StepError
+from derivation import Chain, E, Fact, InputError, Named, Random, Refuted, StepError, argmin, check
 from tests.authoring import a, b, table, typed
 
 REFUSED = r"""
@@ -136,3 +136,17 @@ def test_an_arrays_own_range_is_shown_with_the_index_that_its_sum_has():
 def test_a_label_that_is_0_or_1_is_shown_as_such():
     y = sp.Symbol("y", integer=True, nonnegative=True)
     assert "given y ∈ {0, 1}\n" in repr(Chain(y, given=y <= 1).at_most(1, "as given"))
+
+
+def test_a_random_point_is_no_optimum_of_an_expectation():
+    risk = Chain(argmin(E((a - b) ** 2), b), given=Random(a))
+    assert risk.optimum_at(E(a), "the mean").lines
+    with pytest.raises(StepError, match="point is random"):
+        risk.optimum_at(a, "the label itself")
+
+
+def test_a_condition_on_the_rows_of_a_range_binds_just_those():
+    w = sp.MatrixSymbol("w", 3, 1)
+    given = w[sp.Idx("i", (2, 3)) - 1, 0] > 0
+    statuses = [check(w[row, 0] > 0, given=given).status for row in range(3)]
+    assert statuses == ["refuted", "proved", "proved"]

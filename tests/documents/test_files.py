@@ -54,6 +54,7 @@ $$\def\x{\x\x} \x = 1$$ | not checked
 $$\sin^2 z + \cos^2 z = 1$$ | undecided
 Let $u = t^2$. $$\frac{d}{dt}(tu) = u$$ $$\frac{d}{dt}(tu) = 3u$$ | not checked, proved
 Let $u = x^2$. $$\frac{d}{dx} u = 3x^2$$ where $u = x^3$. | proved
+Let $y = wx + \epsilon$. $$\frac{d}{dw}(y - wx)^2 = 0$$ | not checked
 We fit $y = wx + b$. $$\frac{d}{db}(y - wx - b)^2 = 2(y - wx - b)$$ | refuted
 As $0 \in [a, b]$ and $0 \in \mathbb{R}^n$: $$1 = 1$$ | proved
 When $ab = 0$ it is so. $$(a + b)^2 = a^2 + b^2$$ | refuted

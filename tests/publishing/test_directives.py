@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 import derivation
-from derivation.publishing import directives
+from derivation.publishing.markup import directives
 from tests.publishing.rendering import LESSONS, BuildFailed, carry_on, formulas, render
 from tests.scratch import write
 

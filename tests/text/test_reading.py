@@ -34,7 +34,7 @@ x' A y = y^{{\mathsf{{T}}}} A^\intercal x | {VECTORS}
 \Gamma'(a) = \Gamma(a) \psi(a) | a > 0
 f^2(y) = 4y^2 | f(x) := 2x
 \sigma^2(x) = \sigma(x) - \sigma'(x) | \sigma(x) := \frac{{1}}{{1 + e^{{-x}}}}
-log(ab) + sqrt(4) = ln a + log b + 2 | a > 0; b > 0
+log(ab) + 0 nlog(a) + sqrt(4) = ln a + log b + 2 | a > 0; b > 0
 \mathrm{{ReLU}}(x) - ReLU(-x) = x | -
 \|\mathbf{{x}}\|^2 = \sum_{{j=1}}^n x_j^2 | \mathbf{{x}} \in \mathbb{{R}}^n
 \mathrm{{tr}}(\mathbf{{A}}) = \sum_{{i=1}}^n a_{{ii}} | {VECTORS}
@@ -60,6 +60,13 @@ E\sum_{{i=1}}^n X_i = n\mu | X_i \sim N(\mu, 1)
 E[X] = \mu | X = \mu + \sigma Z; Z \sim N(0, 1)
 Var[X] + log_2(8) = E[X^2] - E[X]^2 + 3 | X random
 \hat\sigma^2 + b = a | \hat\sigma^2 := a - b
+E[Z] + 1 = 1 | Z = X - E[X]; X random
+E[Y] = n - E[X] | n = X + Y; X, Y random
+E[y^{{(i)}}] = b x^{{(i)}} | y^{{(i)}} = b x^{{(i)}} + u^{{(i)}}; u^{{(i)}} \sim N(0, 1)
+E_D(w) + 1 = w^2 + 1 | E_D(w) := w^2
+E[Dx] = D E[x] | x random
+x**(2) x**-1 = x | x > 0
+\sum_{{j=1}}^n |x_j| + x_i = \sum_{{j=1}}^n x_j + x_i | x_i \ge 0 \quad \forall i
 2pi x**2 = \pi \cdot 2x^2 | -
 theta^2 + \text{{beta}} = \theta^2 + \mathrm{{beta}} | -
 H(X) = X | X \in \mathbb{{R}}^{{n \times d}}; X^T X invertible; H := X(X^T X)^{{-1}} X^T
@@ -129,6 +136,13 @@ E[X_i X_j] = 0 | X_i \perp Y | only two variables
 \mathrm{Var}(z) = 0 | x random; x = 2z | which of
 p(0) = 0 | p := e^z | looks like a function
 E(X - \mu)^2 = E[(X - \mu)^2] | X random | two ways
+\mathrm{Var}(S) = 0 | X + Y = S; X, Y independent | S may be random
+\mathrm{Var}(y) = 0 | y - x = e; e, x random | y may be random
+D(aX) = a D(X) | - | X may be random
+logdet(2) = 1 | - | looks like a word
+log2(8) = 3 | - | looks like a word
+\sum_{i=1}^n x_i > 0 | x \in \mathbb{R}^n; x_i > 0; 1 \le i \le n | leave that condition out
+E[x] = x | x \in \mathbb{R}^2; x \sim N(m, I) | a column as its mean
 2^10 = 1024 | - | braces
 1e-3 = 0.001 | - | power of ten
 a^{[l]} a^{[1]} = a^{[l+1]} | - | label or a power
@@ -181,6 +195,20 @@ def test_optima_and_bounds(step, status):
 def test_a_sample_of_a_vector_is_shown_as_it_was_typed():
     verdict = check_latex(r"\|x^{(i)}\|^2 = \sum_{j=1}^d 2x_j^{(i)}", r"x^{(i)} \in \mathbb{R}^d")
     assert "x^{(i)}" in verdict.reading and "x^{(1)} = " in str(verdict)
+
+
+@pytest.mark.parametrize(
+    ("step", "given"),
+    table(r"""
+\frac{\partial}{\partial m}(y - m)^2 = 0 | y = m + e; e random
+\frac{d}{dm}(y - m)^2 = -2(y - m) | y = m + e; e random
+\arg\min_c E[(X - c)^2] = X | X random
+A_{12} = 0 | A \in \mathbb{R}^{2 \times 2}; A_{ij} = 0; i \ne j
+x_3 > 0 | x \in \mathbb{R}^3; x_{i+1} > 0
+"""),
+)
+def test_conditions_that_may_be_meant_otherwise_leave_it_undecided(step, given):
+    assert check_latex(step, conditions(given)).status == "undecided"
 
 
 def test_a_bar_is_shown_as_it_was_typed():

@@ -119,10 +119,11 @@ class Modules:
         return found
 
     def begin_build(self, may_postpone: bool) -> None:
-        """Forget what has been edited. Only the first build, or one after an edit, postpones."""
+        """Forget what has been edited. Once the backlog is done, a build postpones nothing."""
+        is_behind = self.backlog.is_at_work
         self.backlog.interrupt()
         changed = self.changes().keys()
-        self.backlog.begin_build(may_postpone and bool(changed or not self.sources))
+        self.backlog.begin_build(may_postpone and bool(changed or is_behind or not self.sources))
         self._broken.clear()
         if not changed:
             return

@@ -1,13 +1,13 @@
 """LaTeX to expressions. The declarations tell a product from a call, and a label from an index."""
 
 from .back import read_back
-from .conditions import Condition, parse_conditions
+from .conditions import parse_conditions
 from .moments import may_be_random
 from .names import Choices, Odds
 from .parser import parse
 from .problems import Problem, Reading
 from .scope import full_name
-from .syntax import Syntax
+from .syntax import Condition, Syntax
 from .tokens import FUNCTION_WORDS, Token, Unreadable, tokens
 
 __all__ = [

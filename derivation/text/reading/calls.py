@@ -58,8 +58,9 @@ class Calls(Names):
         return self.superscript(result, bracket)
 
     def is_moment(self, name: Syntax) -> bool:
-        is_labelled = name.lower and name.text not in MEANS
-        return name.kind == "name" and name.text in self.scope.moments and not is_labelled
+        if name.lower and (name.text not in MEANS or self.scope.is_declared(full_name(name))):
+            return False  # such as the E_D(w) that some book defines
+        return name.kind == "name" and name.text in self.scope.moments
 
     def moment(self, name: Syntax, operand: Syntax) -> Expr:
         """`operand` is a bracket, or the one factor after a bare E or D."""

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
-from typing import NoReturn
 
 import sympy as sp
 from sympy import Basic, Expr, Q
@@ -24,12 +23,12 @@ from ...expressions import (
     raw,
     shape,
 )
-from .moments import MEANS, may_be_random
 from .parser import parse
 from .products import as_product
+from .randomness import OF_CHANCE, random_names
 from .reader import Reader
 from .scope import Definition, Scope, full_name
-from .syntax import Syntax
+from .syntax import Condition, Syntax
 from .tokens import MAX_CHARACTERS, Unreadable
 
 _WORD = (
@@ -43,7 +42,6 @@ _WORDS = re.compile(
 _IID = re.compile(r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\s*\{?\\sim\}?")
 _FOR_ALL = re.compile(r",?\s*(?:\\[, ]|\\quad)*\s*\(?\\forall\s*(\\?[a-zA-Z]*)[^()]*\)?$")
 _SIGNS = {">": "positive", r"\ge": "nonnegative"}
-_OF_CHANCE = ("random", r"\sim", "independent", "iid", "perpendicular")
 _SETS = {
     r"\mathbb{N}": {"integer": True, "positive": True},
     r"\mathbb{N}_{0}": {"integer": True, "nonnegative": True},
@@ -56,23 +54,6 @@ _LAWS = {
     **dict.fromkeys((r"\mathrm{Poisson}", r"\mathrm{Poiss}", r"\mathrm{Pois}"), "Poisson"),
     **dict.fromkeys((r"\mathrm{Exp}", r"\mathrm{Exponential}"), "Exp"),
 }
-
-
-@dataclass(frozen=True)
-class Condition:
-    """`kind` is a sign such as \\in, a word such as random, or "" for a plain relation."""
-
-    source: str
-    kind: str
-    subjects: tuple[Syntax, ...]
-    detail: Syntax | None = None
-
-    @property
-    def trees(self) -> tuple[Syntax, ...]:
-        return (*self.subjects, self.detail) if self.detail else self.subjects
-
-    def fail(self, problem: str) -> NoReturn:
-        raise Unreadable(f'in the condition "{self.source}": {problem}')
 
 
 @lru_cache(maxsize=1024)
@@ -129,45 +110,25 @@ def _throughout(condition: Condition, variable: str) -> Condition:
     pairs = (p for node in said.nodes() if node.kind == "product" for p in pairwise(node.parts))
     calls = [(name, b) for name, b in pairs if b.holds_one_name and b.parts[0].text == variable]
     if condition.kind or not calls:
-        return condition
+        return replace(condition, for_all=variable)
     if said.text in _SIGNS and said.parts[1].text == "0" and said.parts[0].parts == calls[0]:
         return replace(condition, kind=_SIGNS[said.text], subjects=said.parts[:1])
     condition.fail("for all arguments, a function can only have a sign, or be defined with :=.")
 
 
-def with_random_definitions(conditions: Sequence[Condition]) -> list[Condition]:
-    """Y = μ + ε defines a Y that nothing declares random. A constant Y would make ε constant."""
-    found = list(conditions)
-    for place, condition in enumerate(conditions):
-        said, random = condition.subjects[0], _random_names(found)
-        if condition.kind or (said.kind, said.text) != ("relation", "="):
-            continue
-        # On the right, a lone name is a constant as often as not: X + Y = c.
-        name, body = said.parts[::-1] if _is_capital(said.parts[1], random) else said.parts
-        is_new = name.kind == "name" and not name.upper and name.text not in random | body.names()
-        has_moment = any(node.text in (*MEANS, "Var", "var", "Cov", "cov") for node in body.nodes())
-        if is_new and body.names() & random and not has_moment:
-            found[place] = replace(condition, kind=":=", subjects=(name,), detail=body)
-    return found
-
-
-def _is_capital(side: Syntax, random: set[str]) -> bool:
-    return side.kind == "name" and may_be_random(side.text) and side.text not in random
-
-
-def _declared_random(conditions: Sequence[Condition]) -> set[str]:
-    subjects = (name for c in conditions if c.kind in _OF_CHANCE for name in c.subjects)
-    return {name.text for name in subjects if name.kind == "name"}
-
-
-def _random_names(conditions: Sequence[Condition]) -> set[str]:
-    """Those that are declared so, and those that are defined by them."""
-    found = _declared_random(conditions)
-    defining = (c for c in conditions if c.kind == ":=" and c.subjects[0].kind == "name")
-    bodies = {c.subjects[0].text: c.detail.names() for c in defining if c.detail}
-    while more := {name for name, used in bodies.items() if used & found} - found:
-        found |= more
-    return found
+def with_own_index(condition: Condition, claims: Sequence[Syntax]) -> Condition:
+    """After ∀i, the condition's i is not the one that is free in a claim."""
+    if not any(condition.for_all in claim.free_names() for claim in claims):
+        return condition
+    said = condition.subjects[0]
+    used = {name for tree in (*condition.trees, *claims) for name in tree.names()}
+    if not any(condition.for_all in n.lower.names() for n in said.nodes() if n.lower):
+        return condition
+    if not (spare := next((letter for letter in "kji" if letter not in used), None)):
+        condition.fail("after ∀, use an index that is not free in the claim.")
+    old = condition.for_all
+    detail = condition.detail and condition.detail.renamed(old, spare)
+    return replace(condition, subjects=(said.renamed(old, spare),), detail=detail)
 
 
 def declare(conditions: Sequence[Condition], claims: Sequence[Syntax], scope: Scope) -> None:
@@ -177,7 +138,7 @@ def declare(conditions: Sequence[Condition], claims: Sequence[Syntax], scope: Sc
         *claims,
         *(t for c in conditions for t in (c.trees if c.kind != r"\in" else c.subjects)),
     ]
-    scope.random = _random_names(conditions)
+    scope.random = random_names(conditions)
     scope.survey(trees)
     for condition in defining:
         _define(condition, scope)
@@ -186,7 +147,7 @@ def declare(conditions: Sequence[Condition], claims: Sequence[Syntax], scope: Sc
         subject = condition.subjects[0]
         if condition.kind == r"\in":
             _declare_member(condition, scope, free, claims)
-        elif condition.kind in _OF_CHANCE:
+        elif condition.kind in OF_CHANCE:
             for name in (name for name in condition.subjects if name.kind == "name"):
                 scope.assumptions.setdefault(scope.key(name), {})
         elif condition.kind in _SIGNS.values():
@@ -292,7 +253,7 @@ def _statements(condition: Condition, reader: Reader) -> Iterator[Basic]:
     if kind in (":=", *_SIGNS.values()) or (kind == r"\in" and detail and detail.kind != "bracket"):
         return
     subjects = list(map(reader.value, condition.subjects))
-    if kind in _OF_CHANCE and any(isinstance(subject, MatrixElement) for subject in subjects):
+    if kind in OF_CHANCE and any(isinstance(subject, MatrixElement) for subject in subjects):
         raise Unreadable("say it of the whole vector, and not of its entries.")
     if detail and kind == r"\in":
         values = list(map(reader.value, detail.parts))

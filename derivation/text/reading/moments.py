@@ -33,8 +33,9 @@ def moment_letters(nodes: Sequence[Syntax], random: Collection[str]) -> set[str]
             is_operator = any(name in random or may_be_random(name) for name in names)
             is_operator |= len(brackets) == len(operands) or any(_is_sum(a) for a in operands)
         else:
-            is_called = all(a and (a in brackets or letter == "D") for a in operands)
-            is_operator = is_called and any(name in random for name in names)
+            bare = [after for after in operands if after not in brackets]
+            is_called = all(a and letter == "D" and may_be_random(a.text) for a in bare)
+            is_operator = is_called and any(n in random or may_be_random(n) for n in names)
         found |= {letter} if is_operator else set()
     return found
 
@@ -42,7 +43,7 @@ def moment_letters(nodes: Sequence[Syntax], random: Collection[str]) -> set[str]
 def _leading_names(operand: Syntax) -> set[str]:
     if operand.kind == "name":
         return {operand.text}
-    return operand.names() if operand.is_call_bracket or operand.is_one_variable else set()
+    return operand.names() if operand.is_call_bracket or operand.is_one_factor else set()
 
 
 def _is_sum(operand: Syntax | None) -> bool:

@@ -193,6 +193,8 @@ class _Parser:
         if (mark := marks.get(self.peek(braced))) is not None:
             self.position += 1 + 2 * braced
             return Syntax("mark", text=mark, place=self.place)
+        if self.source[self.tokens[self.position - 1].place :].startswith("**"):  # as in Python
+            return Syntax("bracket", (self.signed(self.atom),), "{")
         if re.match(r"\d\d|-\w", self.source[self.place :]):
             self.fail("LaTeX would take only the first character. Put the script in braces.")
         if self.peek() == "{" and self.peek(1) == "[" and self.peek(3) + self.peek(4) == "]}":

@@ -17,13 +17,14 @@ from ...expressions import (
     refuse_past_limits,
     unknowns,
 )
-from .conditions import Condition, declare, parse_conditions, statements, with_random_definitions
+from .conditions import declare, parse_conditions, statements, with_own_index
 from .fonts import unified
 from .names import Choices, Doubt
 from .parser import parse
+from .randomness import with_ties_settled
 from .reader import Reader
 from .scope import Scope
-from .syntax import Syntax
+from .syntax import Condition, Syntax
 from .tokens import Unreadable
 
 MAX_DOUBTS = 3
@@ -52,7 +53,8 @@ class Problem:
             for item in ([given] if isinstance(given, str) else given)
             for condition in ([item] if isinstance(item, Condition) else parse_conditions(item))
         ]
-        self.conditions = with_random_definitions(self.conditions)
+        own = [with_own_index(condition, self.trees) for condition in self.conditions]
+        self.conditions = with_ties_settled(own, self.trees)
         self.scope, self.doubts = Scope(), dict[Hashable, Doubt]()
         declare(self.conditions, self.trees, self.scope)
         if self.scope.shapes:

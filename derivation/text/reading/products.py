@@ -134,7 +134,7 @@ class Products(Calls):
         after = [item for item in items[1:3] if item.text != r"\cdot"][:1]
         if (
             not items
-            or not items[0].is_one_variable
+            or not items[0].is_one_factor
             or not all(self.is_moment(item) or item.text == "/" for item in after)
         ):
             self.fail(letter, r"put what the expectation covers in brackets: \mathbb{E}[X].")

@@ -1,7 +1,10 @@
-"""The tree of a formula, before any declaration says what its names are."""
+"""The tree of a formula, and a condition, before any declaration says what its names are."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NoReturn
+
+from .tokens import Unreadable
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,12 @@ class Syntax:
             if part:
                 yield from part.operands()
 
+    def renamed(self, old: str, new: str) -> "Syntax":
+        lower, upper = (s and s.renamed(old, new) for s in (self.lower, self.upper))
+        text = new if (self.kind, self.text) == ("name", old) else self.text
+        parts = tuple(part.renamed(old, new) for part in self.parts)
+        return replace(self, text=text, parts=parts, lower=lower, upper=upper)
+
     def names(self) -> set[str]:
         return {node.text for node in self.nodes() if node.kind == "name"}
 
@@ -56,9 +65,11 @@ class Syntax:
         return self.kind in ("bracket", "conditional") and self.text in ("(", "[", r"\{")
 
     @property
-    def is_one_variable(self) -> bool:
-        """A name, an absolute value or a norm."""
-        return self.kind == "name" or (self.kind == "bracket" and self.text in ("|", r"\|"))
+    def is_one_factor(self) -> bool:
+        """A name, a fraction, an absolute value or a norm."""
+        return self.kind in ("name", "frac") or (
+            self.kind == "bracket" and self.text in ("|", r"\|")
+        )
 
     @property
     def holds_one_name(self) -> bool:
@@ -96,3 +107,22 @@ class Syntax:
         if self.kind == "sum":
             labels[1:] = [text if text[0] == "-" else f"+{text}" for text in labels[1:]]
         return ("-" if self.kind == "negative" else "") + joint.join(filter(None, labels))
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`kind` is a sign such as \\in, a word such as random, or "" for a plain relation."""
+
+    source: str
+    kind: str
+    subjects: tuple[Syntax, ...]
+    detail: Syntax | None = None
+    # The variable after ∀, if there is one.
+    for_all: str = ""
+
+    @property
+    def trees(self) -> tuple[Syntax, ...]:
+        return (*self.subjects, self.detail) if self.detail else self.subjects
+
+    def fail(self, problem: str) -> NoReturn:
+        raise Unreadable(f'in the condition "{self.source}": {problem}')

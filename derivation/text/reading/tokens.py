@@ -18,9 +18,15 @@ _BARE_WORDS = FUNCTION_WORDS - {"tr", "Tr"} | set("sqrt sigmoid softmax softplus
 _TOKEN = re.compile(
     rf"%[^\n]*|\\[a-zA-Z]+\*?|\\.|(?<![_^])(?P<word>(?:{'|'.join(sorted(_BARE_WORDS))})"
     r"(?=\s*(?:[(\[]|\\left|\\\{)|(?:(?<=log|exp)|(?<=ln))(?:\s+[\w\\]|_))"
-    rf"|{'|'.join(name for name in LETTERS if len(name) > 3)}|(?<![a-zA-Z])pi(?![a-zA-Z_]))"
-    r"|\d+\.\d+|\.\d+|<=>|\*\*|[<>!:=]=|=:|\S",
+    rf"|{'|'.join(name for name in LETTERS if len(name) > 3)}"
+    r"|(?<![a-zA-Z])(?:pi|eta|phi|rho|tau)(?![a-zA-Z]))"
+    r"|\d+\.\d+|\.\d+|<=>|(?<![{^])\*\*|[<>!:=]=|=:|\S",
     re.DOTALL,
+)
+# Letters that are surely a word, though none that is known.
+_RUN_TOGETHER = re.compile(
+    rf"(?<![a-zA-Z^_])(?![a-z](?:{'|'.join(sorted(_BARE_WORDS))})\()"
+    r"(?:[a-z]{4,}(?=\()|abs(?=\()|argm[a-z]+|log(?=\d))"
 )
 _IGNORED = set(
     r"""\, \; \: \! \> ~ \quad \qquad \thinspace \enspace \displaystyle \textstyle \scriptstyle
@@ -124,6 +130,9 @@ def _in_ascii(source: str) -> Iterator[tuple[str, int]]:
             )
             script = mark
         in_words = text in _WORD_FONTS or (in_words and text != "}")
+        if not in_words and (run := _RUN_TOGETHER.match(source, place)) and len(text) == 1:
+            cure = f"{run[0]} looks like a word. Use its command, or put spaces between factors."
+            raise Unreadable(cure, source, place)
         if match["word"] and in_words:
             yield from ((letter, place) for letter in text)
             continue
