@@ -24,11 +24,10 @@ from ...expressions import (
     shape,
 )
 from .parser import parse
-from .products import as_product
 from .randomness import OF_CHANCE, random_names
 from .reader import Reader
 from .scope import Definition, Scope, full_name
-from .syntax import Condition, Syntax
+from .syntax import Condition, Syntax, as_product
 from .tokens import MAX_CHARACTERS, Unreadable
 
 _WORD = (

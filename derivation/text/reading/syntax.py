@@ -1,6 +1,6 @@
 """The tree of a formula, and a condition, before any declaration says what its names are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
@@ -107,6 +107,13 @@ class Syntax:
         if self.kind == "sum":
             labels[1:] = [text if text[0] == "-" else f"+{text}" for text in labels[1:]]
         return ("-" if self.kind == "negative" else "") + joint.join(filter(None, labels))
+
+
+Items = list[Syntax]
+
+
+def as_product(items: Sequence[Syntax]) -> Syntax:
+    return items[0] if len(items) == 1 else Syntax("product", tuple(items), place=items[0].place)
 
 
 @dataclass(frozen=True)

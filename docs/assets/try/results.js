@@ -5,7 +5,7 @@ import { formula, loadMathLive } from "./formulas.js";
 import { plot } from "./plot.js";
 import { language, words } from "./words.js";
 
-const MARK = "\0"; // as in derivation/browser.py
+const MARK = "\0"; // as in derivation/browser/rows.py
 const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 const english = (text) => element("p", { class: "try-note", lang: "en" }, text);
 

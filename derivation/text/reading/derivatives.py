@@ -1,0 +1,156 @@
+"""A derivative or a gradient: by what it is taken, and how far it reaches."""
+
+from dataclasses import dataclass, replace
+
+import sympy as sp
+from sympy import Basic, Expr
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from ...expressions import (
+    At,
+    MatrixValued,
+    Named,
+    Shape,
+    as_matrix,
+    divide,
+    is_matrix,
+    mentions,
+    raw,
+    rebuilt,
+    unknowns,
+)
+from .calls import Calls
+from .scope import full_name
+from .syntax import Items, Syntax, as_product
+
+_CONSTANTS = ("a", "b", "c", "k")
+
+
+def _differential(tree: Syntax) -> tuple[Syntax | None, Items] | None:
+    """For `d^2 f` or `∂x ∂y`: the order, and what follows the first sign."""
+    first, *rest = tree.parts if tree.kind == "product" else [tree]
+    if first.kind == "partial" or (first.kind == "name" and first.text == "d" and not first.lower):
+        return first.upper, rest
+    return None
+
+
+@dataclass
+class Derivatives(Calls):
+    def product(self, items: Items, like: Shape | None) -> Expr:
+        raise NotImplementedError
+
+    def factor(self, items: Items, like: Shape | None = None) -> Expr:
+        raise NotImplementedError
+
+    def rest(self, tree: Syntax, items: Items) -> Expr:
+        raise NotImplementedError
+
+    def derivative_variables(self, tree: Syntax) -> list[Syntax] | None:
+        """What a derivative is taken by, once for each order, innermost first."""
+        if tree.kind == "nabla":
+            by = tree.lower or self.fail(tree, r"say by what, as in \nabla_\theta.")
+            return [by] * self.order(tree.upper)
+        if tree.kind != "frac" or not all(sides := list(map(_differential, tree.parts))):
+            return None
+        (order, _), (_, below) = filter(None, sides)
+        if not below or any(part.kind == "operator" for part in below):
+            return None
+        found = [part for part in below if not _differential(part)]
+        if len(found) == 1 and (count := self.order(order)) > 1:
+            (by,) = found
+            if not by.upper or self.order(by.upper) != count:
+                self.fail(tree, "the orders above and below differ.")
+            return [replace(by, upper=None)] * count
+        if len(found) != self.order(order):
+            self.fail(tree, "the orders above and below differ.")
+        return found[::-1]
+
+    def order(self, tree: Syntax | None) -> int:
+        if tree and not (tree.kind == "number" and tree.text in tuple("123456")):
+            self.fail(tree, "the order of a derivative must be a number from 1 to 6.")
+        return int(tree.text) if tree else 1
+
+    def derivative(self, tree: Syntax, variables: list[Syntax], items: Items) -> Expr:
+        own = (_differential(tree.parts[0]) or (None, []))[1] if tree.parts else []
+        operand = list(own or items)
+        if own:
+            result = self.product(own, None)
+        elif items and items[0].is_call_bracket and not _is_transposed(items[0]):
+            later = {name for item in items[1:] for name in item.names()}
+            cure = "Put in one bracket all that the derivative covers."
+            whole = any(v.names() & later for v in variables) and self.choices.other(
+                tree.place, cure
+            )
+            result = self.rest(tree, items) if whole else self.factor(items)
+        else:
+            result = self.rest(tree, items)
+        operand = own or operand[: len(operand) - len(items)]
+        self.require_known_dependence(as_product(operand), result, variables, tree)
+        for by in variables:
+            result = self.differentiated(result, self.value(by), by)
+        if is_matrix(result) and self.choices.other("layout", "") and len(variables) == 1:
+            result = raw(sp.Transpose, result)
+        return self.superscript(result, tree) if tree.kind == "frac" else result
+
+    def require_known_dependence(
+        self, operand: Syntax, value: Expr, variables: list[Syntax], sign: Syntax
+    ) -> None:
+        """Whoever writes dy/dx, or h with θ below it, does not mean a constant."""
+        letters, own = {by.text for by in variables}, set(map(full_name, variables))
+        is_absent = not any(mentions(value, *unknowns(self.value(by))) for by in variables)
+        suspects = [
+            name
+            for name in operand.operands()
+            if name.lower
+            and own & name.lower.names()
+            and (is_absent or full_name(name) in self.scope.functions)
+            and not self.scope.definitions.get(self.scope.key(name))
+        ]
+        if is_absent and sign.kind == "nabla":  # θ₀ is then a part of θ
+            suspects += [name for name in operand.operands() if name.text in letters]
+        is_bare = operand.kind == "name" and not operand.upper and not isinstance(value, Named)
+        if is_bare and unknowns(value) and operand.text not in letters:
+            is_data = self.scope.is_entry(operand) and operand.text in "xy"
+            is_constant = (
+                operand.text in _CONSTANTS or is_data or self.scope.is_declared(operand.text)
+            )
+            is_on_top = sign.kind == "frac" and sign.parts[0].kind == "product"
+            suspects += [operand] if is_on_top or not is_constant else []
+        for name in suspects:
+            what, by = full_name(name), full_name(variables[0])
+            self.fail(name, f"how {what} varies with {by} is not known. Define it with :=.")
+
+    def differentiated(self, expr: Expr, by: Expr, tree: Syntax) -> Expr:
+        by = by.arg if isinstance(by, sp.Transpose) else by
+        expr = expr.meaning if isinstance(expr, MatrixValued) else expr
+        if isinstance(by, sp.Symbol | sp.Indexed | sp.MatrixSymbol | MatrixElement):
+            if isinstance(expr, sp.Derivative):
+                *before, (last, count) = expr.variable_count
+                is_same = last == by and by.is_Symbol
+                again = [(by, count + 1)] if is_same else [(last, count), (by, 1)]
+                orders = (sp.Tuple(*pair) for pair in (*before, *again))
+                return as_matrix(raw(sp.Derivative, expr.expr, *orders))
+            return as_matrix(raw(sp.Derivative, expr, sp.Tuple(by, 1)))
+        if isinstance(by, Named) and not by.is_Matrix:
+            t = sp.Dummy("t", real=True)
+            body = _with_variable(expr, by, t)
+            if mentions(body, t) and not mentions(body, *unknowns(by)):
+                return as_matrix(At(raw(sp.Derivative, body, sp.Tuple(t, 1)), t, by))
+        if len(inner := unknowns(by)) != 1 or not isinstance(inner[0], sp.Symbol):
+            self.fail(tree, "a derivative must be by one variable, or by a function of one.")
+        return divide(*(self.differentiated(part, inner[0], tree) for part in (expr, by)))
+
+
+def _with_variable(expr: Basic, name: Named, variable: Expr) -> Expr:
+    """With `variable` for `name`, and so without the other names that hold it."""
+    if expr == name:
+        return variable
+    if not mentions(expr, name):
+        return expr
+    if isinstance(expr, Named):
+        return _with_variable(expr.meaning, name, variable)
+    return rebuilt(expr, [_with_variable(arg, name, variable) for arg in expr.args])
+
+
+def _is_transposed(tree: Syntax) -> bool:
+    return bool(tree.upper and tree.upper.text == "T")
