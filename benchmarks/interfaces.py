@@ -109,7 +109,8 @@ def save(server: Server, path: Path, addition: str) -> tuple[float, float]:
 
 
 def wait_for_chains(server: Server) -> None:
-    server.wait_for("step checked", "zh/atlas/priors/")  # the last page that has any
+    if "- derivation:" in (server.folder / "mkdocs.yml").read_text(encoding="utf-8"):
+        server.wait_for("step checked", "zh/atlas/priors/")  # the last page that has any
 
 
 def wait_for_all(server: Server) -> None:

@@ -18,6 +18,10 @@ def pytest_configure(config):
         compileall.compile_dir(ROOT / "derivation", quiet=2, invalidation_mode=by_contents)
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # pytest and Python would otherwise search all of SymPy's caches for garbage
+
+
 @pytest.hookimpl(tryfirst=True)  # xdist reads the groups in the same hook
 def pytest_collection_modifyitems(items):
     """One worker takes all that needs the site, so that no other waits for its build."""

@@ -1,5 +1,6 @@
 """The glue to MkDocs, and the only file that imports it."""
 
+import atexit
 import gc
 import logging
 import posixpath
@@ -81,6 +82,7 @@ class DerivationPlugin(BasePlugin[Options]):
             self.notebooks.kernels.close()
             self.notebooks = None
         self.scratch.cleanup()
+        atexit.register(gc.freeze)  # or Python would spend a second freeing what it leaves anyway
 
     def on_serve(self, server: Any, **_: Any) -> Any:
         def changes() -> object:

@@ -20,8 +20,11 @@ from traitlets.config import Config
 
 from ..rendering import PublishError
 
-# By default, Python looks for garbage many times during each large import.
-_COLLECT_RARELY = "__import__('gc').set_threshold(1_000_000)"
+# By default, Python looks for garbage many times during each large import, and as it exits.
+_COLLECT_RARELY = (
+    "__import__('gc').set_threshold(1_000_000); "
+    "__import__('atexit').register(__import__('gc').freeze)"
+)
 _FORGET_VARIABLES = "get_ipython().reset()"
 
 
