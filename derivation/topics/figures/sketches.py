@@ -24,7 +24,7 @@ from .. import background, solving
 from .formulas import at
 
 _FOLDERS = """
-    publishing topics figures losses numeric documents chains checking text expressions
+    publishing topics figures browser losses numeric documents chains checking text expressions
 """.split()
 
 
@@ -113,7 +113,7 @@ def _architecture() -> Figure:
         else:
             marks, bottom = marks + box(name, 0, 10, top), top - 1.4
     heights = Axis(bottom - 0.1, -0.35)
-    return Figure([Panel(Axis(-0.1, 10.1), heights, marks, aspect=0.62, framed=False)])
+    return Figure([Panel(Axis(-0.1, 10.1), heights, marks, aspect=0.57, framed=False)])
 
 
 normal, projection, architecture = _normal(), _projection(), _architecture()
