@@ -7,9 +7,7 @@ from dataclasses import replace
 
 from ..checking import check_latex
 from ..documents import Step, defined_by, loose_rows, steps_of
-from ..expressions import (
-    InputError,
-)
+from ..expressions import InputError
 from ..text import Problem, message
 from .rows import MARK, REFUSALS, Row, lines_of, refusal, verdict_row
 

@@ -161,11 +161,13 @@ def _decide(claim: Basic, premises: Premises) -> Verdict:
 
 def _refuse_primed_variable(claim: Basic, problem: Problem) -> None:
     """A y' that only comes out of a derivative is not the x' of a kernel."""
-    inside = unknowns(*claim.atoms(Derivative))
+    if not (derivatives := claim.atoms(Derivative)):
+        return
+    inside = unknowns(*derivatives)
     names = {unknown.name for unknown in unknowns(claim)}
     outside = names - {unknown.name for unknown in inside}
     primed = (n for n in names if f"{n}'" in outside and not problem.scope.is_declared(f"{n}'"))
-    if claim.has(Derivative) and (name := min(primed, default=None)):
+    if name := min(primed, default=None):
         raise InputError(f"{name}' could be a derivative. Define {name} as a function, with :=.")
 
 

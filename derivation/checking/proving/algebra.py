@@ -98,7 +98,7 @@ def powers(term: Form) -> tuple[Rational, list[tuple[Atom, Rational]]]:
 
 @lru_cache(maxsize=16384)
 def merged(first: Form, second: Form, exponent: int = 1) -> Form:
-    """first · second**exponent, for two terms and ±1: what SymPy gives, in a third of the time."""
+    """first · second**exponent, for two terms and ±1: what SymPy's slower `Mul` gives."""
     (number, own), (other, rest) = powers(first), powers(second)
     found = dict(own)
     for atom, power in rest:

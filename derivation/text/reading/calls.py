@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import sympy as sp
 from sympy import Expr
@@ -21,9 +20,7 @@ _OFTEN_CALLED = {r"\sigma", r"\phi", r"\varphi", r"\ell", r"\mathcal{L}", *"FGHJ
 
 def _holds_bare(bracket: Syntax, name: Syntax) -> bool:
     """Whether `name` stands in the bracket, with no bracket of its own."""
-    products = (node for node in bracket.nodes() if node.kind == "product")
-    pairs = (pair for node in products for pair in pairwise(node.parts))
-    called = {id(first.unprimed) for first, second in pairs if second.is_call_bracket}
+    called = {id(first.unprimed) for first, after in bracket.neighbours() if after.is_call_bracket}
     return any(full_name(n) == full_name(name) and id(n) not in called for n in bracket.operands())
 
 

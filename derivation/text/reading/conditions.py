@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
 
 import sympy as sp
 from sympy import Basic, Expr, Q
@@ -106,7 +105,7 @@ def parse_conditions(source: str) -> tuple[Condition, ...]:
 def _throughout(condition: Condition, variable: str) -> Condition:
     """A condition holds for every index anyway. For every argument, only f(x) > 0 can be said."""
     said = condition.subjects[0]
-    pairs = (p for node in said.nodes() if node.kind == "product" for p in pairwise(node.parts))
+    pairs = said.neighbours()
     calls = [(name, b) for name, b in pairs if b.holds_one_name and b.parts[0].text == variable]
     if condition.kind or not calls:
         return replace(condition, for_all=variable)
@@ -117,15 +116,15 @@ def _throughout(condition: Condition, variable: str) -> Condition:
 
 def with_own_index(condition: Condition, claims: Sequence[Syntax]) -> Condition:
     """After ∀i, the condition's i is not the one that is free in a claim."""
-    if not any(condition.for_all in claim.free_names() for claim in claims):
+    old = condition.for_all
+    if not (old and any(old in claim.free_names() for claim in claims)):
         return condition
     said = condition.subjects[0]
     used = {name for tree in (*condition.trees, *claims) for name in tree.names()}
-    if not any(condition.for_all in n.lower.names() for n in said.nodes() if n.lower):
+    if not any(old in n.lower.names() for n in said.nodes() if n.lower):
         return condition
     if not (spare := next((letter for letter in "kji" if letter not in used), None)):
         condition.fail("after ∀, use an index that is not free in the claim.")
-    old = condition.for_all
     detail = condition.detail and condition.detail.renamed(old, spare)
     return replace(condition, subjects=(said.renamed(old, spare),), detail=detail)
 

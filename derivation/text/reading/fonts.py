@@ -1,5 +1,6 @@
 """One thing in two fonts: wⱼ is an entry of the bold w, and aᵢⱼ one of A."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -19,6 +20,10 @@ def unified(tree: Syntax, scope: Scope, used: set[str]) -> Syntax:
     return replace(tree, text=text, parts=parts, lower=lower, upper=upper)
 
 
+def unbolded(name: str) -> str:
+    return re.sub(r"^\\boldsymbol\{(.*)\}$", r"\1", name)
+
+
 def _has_meaning(text: str, scope: Scope) -> bool:
     declared = (*scope.shapes, *scope.definitions)
     return any(key == text or key.startswith(f"{text}_") for key in declared)
@@ -26,8 +31,8 @@ def _has_meaning(text: str, scope: Scope) -> bool:
 
 def _twins(name: Syntax, scope: Scope) -> Iterator[str]:
     text = name.text
-    if text.startswith(r"\boldsymbol{"):
-        yield text.removeprefix(r"\boldsymbol{").removesuffix("}")
+    if (plain := unbolded(text)) != text:
+        yield plain
     elif name.lower:
         label = name.lower.label().replace(",", " ")
         count = (len(label) if label.isdigit() else len(label.split())) + bool(name.sample)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NoReturn
 
 from ...expressions import ACCENTS, LETTERS, PastLimit
-from .syntax import Syntax
+from .syntax import Syntax, as_product
 from .tokens import FUNCTION_WORDS, Token, Unreadable, tokens
 
 MAX_NESTING = 40
@@ -52,8 +52,7 @@ def _with_differential_on_top(body: Syntax) -> tuple[Syntax, Syntax] | None:
     top = body.parts[0].parts if body.kind == "frac" and body.parts[0].kind == "product" else ()
     if not (top and top[-2].is_plain_name and top[-2].text == "d" and top[-1].is_plain_name):
         return None
-    factors = top[:-2] or (Syntax("number", text="1"),)
-    numerator = Syntax("product", factors) if factors[1:] else factors[0]
+    numerator = as_product(top[:-2] or (Syntax("number", text="1"),))
     return replace(body, parts=(numerator, body.parts[1])), top[-1]
 
 

@@ -1,6 +1,5 @@
 """Formulas together with their conditions, and each way in which they can be read."""
 
-import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from ...expressions import (
     unknowns,
 )
 from .conditions import declare, parse_conditions, statements, with_own_index
-from .fonts import unified
+from .fonts import unbolded, unified
 from .names import Choices, Doubt
 from .parser import parse
 from .randomness import with_ties_settled
@@ -63,7 +62,7 @@ class Problem:
     def _unify_fonts(self) -> None:
         others = (tree for c in self.conditions if c.kind != r"\in" for tree in c.trees)
         used = {name for tree in (*self.trees, *others) for name in tree.names()}
-        used |= {re.sub(r"^\\boldsymbol\{(.*)\}$", r"\1", name) for name in used}
+        used |= set(map(unbolded, used))
         same = partial(unified, scope=self.scope, used=used)
         self.trees = list(map(same, self.trees))
         self.conditions = [

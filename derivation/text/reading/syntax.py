@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NoReturn
 
 from .tokens import Unreadable
@@ -24,6 +25,11 @@ class Syntax:
         for part in (*self.parts, self.lower, self.upper):
             if part:
                 yield from part.nodes()
+
+    def neighbours(self) -> Iterator[tuple["Syntax", "Syntax"]]:
+        """Each two factors that stand side by side, at any depth."""
+        products = (node for node in self.nodes() if node.kind == "product")
+        return (pair for node in products for pair in pairwise(node.parts))
 
     def operands(self) -> Iterator["Syntax"]:
         """The names, apart from those in a name's subscript."""
