@@ -39,7 +39,7 @@ bench: .venv/dev-ready .cache/training/ready build
 	$(BIN)/python -m benchmarks.browser site
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14) and "The pinned packages have wheels for Python 3.11 to 3.14, and this is %d.%d. Name another: make PYTHON=python3.13 $(MAKECMDGOALS)" % sys.version_info[:2])'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] != (3, 15) and "The pinned packages are for Python 3.15, and this is %d.%d. Name another: make PYTHON=python3.15 $(MAKECMDGOALS)" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv
 
 # These are large, and stay out of .venv. Point pip at PyTorch's CPU build to spare gigabytes.

@@ -88,7 +88,7 @@ def _exact(value: Any, place: str) -> Fraction:
         return Fraction(value) if isinstance(value, str) else Fraction(*value.as_integer_ratio())
     except InputError:
         raise
-    except (ArithmeticError, AttributeError, ValueError):
+    except ArithmeticError, AttributeError, ValueError:
         raise InputError(f"{place} is {value!r}, which is not a finite number.") from None
 
 

@@ -18,10 +18,10 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - uses: actions/setup-node@v6
         with:
-          node-version: "22"
+          node-version-file: package.json
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
       - run: make lint test test-install test-browser
 
@@ -41,10 +41,10 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - uses: actions/setup-node@v6
         with:
-          node-version: "22"
+          node-version-file: package.json
       - id: pages
         uses: actions/configure-pages@v6
       - run: make build

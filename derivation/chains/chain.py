@@ -71,46 +71,46 @@ class Chain:
         vocabulary = part.vocabulary.extended((result, *given))
         vars(self).update(result=result, parts=(replace(part, vocabulary=vocabulary),))
 
-    def equals(self, expr: object, reason: str) -> "Chain":
+    def equals(self, expr: object, reason: str) -> Chain:
         """Add the line `= expr`. Raises `Refuted` or `Undecided` unless it is proved."""
         return self._compare("==", expr, reason)
 
-    def at_least(self, expr: object, reason: str) -> "Chain":
+    def at_least(self, expr: object, reason: str) -> Chain:
         """Add the line `≥ expr`."""
         return self._compare(">=", expr, reason)
 
-    def at_most(self, expr: object, reason: str) -> "Chain":
+    def at_most(self, expr: object, reason: str) -> Chain:
         """Add the line `≤ expr`."""
         return self._compare("<=", expr, reason)
 
-    def above(self, expr: object, reason: str) -> "Chain":
+    def above(self, expr: object, reason: str) -> Chain:
         """Add the line `> expr`."""
         return self._compare(">", expr, reason)
 
-    def below(self, expr: object, reason: str) -> "Chain":
+    def below(self, expr: object, reason: str) -> Chain:
         """Add the line `< expr`."""
         return self._compare("<", expr, reason)
 
-    def iff(self, relation: object, reason: str) -> "Chain":
+    def iff(self, relation: object, reason: str) -> Chain:
         """After a relation, add the line `⇔ relation`: it has the same solutions."""
         return self._infer("Iff", relation, reason)
 
-    def implies(self, relation: object, reason: str) -> "Chain":
+    def implies(self, relation: object, reason: str) -> Chain:
         """After a relation, add the line `⇒ relation`: every solution so far meets it."""
         return self._infer("Entails", relation, reason)
 
-    def by_definition(self, reason: str) -> "Chain":
+    def by_definition(self, reason: str) -> Chain:
         """Write out the `Named` expression that the chain stands at."""
         if not isinstance(self.result, Named):
             raise InputError(f"{self.result} is not a Named expression, so it has no definition.")
         return self._step("definition", reason, self.result.meaning)
 
-    def assume(self, statement: object, reason: str) -> "Chain":
+    def assume(self, statement: object, reason: str) -> Chain:
         """Show an assumption. Later lines may use it, up to the next `then`."""
         return self._state(Line("assumption", reason, statement_of(statement)))
 
     @evaluating
-    def cite(self, fact: Fact, *refused: object, reason: str | None = None) -> "Chain":
+    def cite(self, fact: Fact, *refused: object, reason: str | None = None) -> Chain:
         """Show a `Fact`, whose conditions must hold here. Later lines may use it.
 
         If it compares the expression that the chain stands at with another, the chain goes on
@@ -126,13 +126,13 @@ class Chain:
             return self._step("cited", reason, said.rhs, said.rel_op, claim=claim, fact=fact)
         return self._state(Line("cited", reason, said, fact=fact, claim=claim))
 
-    def integrates_to(self, expr: object, reason: str) -> "Chain":
+    def integrates_to(self, expr: object, reason: str) -> Chain:
         """Add the value of an integral or a series, which must be shown to converge."""
         value = expression(expr)
         claim = partial(integral_equals, self.result, value)
         return self._step("checked", reason, value, claim=claim)
 
-    def take_log(self, reason: str) -> "Chain":
+    def take_log(self, reason: str) -> Chain:
         """Go from `argmax(f, θ)` to `argmax(log(f), θ)`. Checks that f is positive."""
         old = self._optimum()
         new = old.func(logarithm(old.objective), *old.parameters)
@@ -140,7 +140,7 @@ class Chain:
 
     def same_optimum(
         self, new: Optimum, reason: str, scale: Expr = S.One, constant: Expr = S.Zero
-    ) -> "Chain":
+    ) -> Chain:
         """Go to another `argmax` or `argmin`, where old objective = scale · new + constant.
 
         Checks that equation, that `scale` and `constant` are free of the parameters, and that
@@ -154,7 +154,7 @@ class Chain:
 
     def optimum_at(
         self, point: object, reason: str, unique: bool = True, gap: object = None
-    ) -> "Chain":
+    ) -> Chain:
         """Show that the `argmax` or `argmin` is at `point`: a value, or one for each parameter.
 
         Checks that the point is allowed, and that every other is worse; with `unique=False`, that
@@ -170,7 +170,7 @@ class Chain:
         return self._step("checked", reason, member, "ni", claim=claim)._with(result=old)
 
     @evaluating
-    def is_not(self, expr: object, reason: str) -> "Chain":
+    def is_not(self, expr: object, reason: str) -> Chain:
         """Show `= expr` as a wrong line, with its counterexample. Raises unless it is refuted.
 
         After an `argmax` or `argmin`, `expr` is a point, and a better one refutes it. After a
@@ -191,7 +191,7 @@ class Chain:
         grounds = verdict.claim.relation() if isinstance(wrong, Singleton) else None
         return self._adding(replace(line, counterexample=found, grounds=grounds))
 
-    def then(self, other: "Chain") -> "Chain":
+    def then(self, other: Chain) -> Chain:
         """This chain's lines, followed by those of `other`. Each keeps its own conditions."""
         if not isinstance(other, Chain):
             raise InputError(f"Only a Chain can follow a chain, and not a {type(other).__name__}.")
@@ -221,7 +221,7 @@ class Chain:
     def _repr_latex_(self) -> str | None:
         return f"$${self.latex()}$$" if self.lines else None
 
-    def _compare(self, relation: str, expr: object, reason: str) -> "Chain":
+    def _compare(self, relation: str, expr: object, reason: str) -> Chain:
         if not isinstance(self.result, Expr):
             raise InputError("After a relation, go on with iff or implies.")
         if isinstance(self.result, Optimum):
@@ -232,7 +232,7 @@ class Chain:
         claim = partial(_comparison, self.result, relation, new)
         return self._step("checked", reason, new, relation, claim=claim)
 
-    def _infer(self, connective: str, relation: object, reason: str) -> "Chain":
+    def _infer(self, connective: str, relation: object, reason: str) -> Chain:
         if isinstance(self.result, Expr):
             raise InputError("⇔ and ⇒ join relations. Start the chain at one: Chain(Eq(a, b)).")
         new = statement_of(relation)
@@ -245,7 +245,7 @@ class Chain:
         return self.result
 
     @evaluating
-    def _state(self, line: Line) -> "Chain":
+    def _state(self, line: Line) -> Chain:
         chain = self._adding(line)
         self._demand(line, replace(self.parts[-1], fixed=chain.parts[-1].fixed))
         # This refuses a statement that contradicts the others.
@@ -255,9 +255,7 @@ class Chain:
         return chain
 
     @evaluating
-    def _step(
-        self, kind: Kind, reason: str, new: Expr, relation: str = "==", **rest: Any
-    ) -> "Chain":
+    def _step(self, kind: Kind, reason: str, new: Expr, relation: str = "==", **rest: Any) -> Chain:
         line = Line(kind, reason, new, self.result, relation, self._continues(relation), **rest)
         chain = self._adding(line)
         verdict = self._demand(line, chain.parts[-1])
@@ -292,7 +290,7 @@ class Chain:
             raise error(f'Step {len(self.lines) + 1}, "{line.reason}", is {verdict}', verdict)
         return verdict
 
-    def _adding(self, line: Line) -> "Chain":
+    def _adding(self, line: Line) -> Chain:
         if not isinstance(line.reason, str) or not line.reason.strip():
             raise InputError(f"Step {len(self.lines) + 1} needs a reason, in words.")
         old = self.parts[-1]
@@ -309,7 +307,7 @@ class Chain:
         vocabulary = old.vocabulary.extended(line.expressions)
         return self._with(parts=(*self.parts[:-1], replace(part, vocabulary=vocabulary)))
 
-    def _with(self, **changes: object) -> "Chain":
+    def _with(self, **changes: object) -> Chain:
         chain = object.__new__(Chain)
         vars(chain).update(vars(self), **changes)
         return chain

@@ -49,10 +49,10 @@ class Shown:
     declared: dict[str, list[Basic]] = field(default_factory=dict)
     definitions: list[Named] = field(default_factory=list)
 
-    def copy(self) -> "Shown":
+    def copy(self) -> Shown:
         return Shown(dict(self.owners), dict(self.declared), list(self.definitions))
 
-    def keep_common(self, other: "Shown") -> None:
+    def keep_common(self, other: Shown) -> None:
         """Keep only what holds whether or not the reader has also been told `other`."""
         self.definitions = [name for name in self.definitions if name in other.definitions]
         self.declared = {k: said for k, said in self.declared.items() if other.declared[k] == said}

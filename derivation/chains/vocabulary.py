@@ -142,7 +142,7 @@ class Vocabulary:
                 return look, self.owners[look][1]
         return None
 
-    def extended(self, roots: Iterable[Basic]) -> "Vocabulary":
+    def extended(self, roots: Iterable[Basic]) -> Vocabulary:
         """With all that `roots` show. Raises if a look or a name would get a second meaning."""
         owners, names = dict(self.owners), list(self.names)
         grown = Vocabulary(owners)

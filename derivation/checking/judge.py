@@ -59,7 +59,7 @@ class Premises:
     # The last condition is the "if" of a claim, which may well hold nowhere.
     may_be_empty: bool = False
 
-    def also(self, *conditions: Basic) -> "Premises":
+    def also(self, *conditions: Basic) -> Premises:
         return replace(self, given=(*self.given, *conditions))
 
     @evaluating
@@ -97,7 +97,7 @@ def decided(claim: Comparison, judge: Callable[[], Verdict]) -> Verdict:
         return within_limits(judge)
     except OutOfScope as reason:
         note = str(reason)
-    except (InputError, CheckerBug):
+    except InputError, CheckerBug:
         raise
     except Exception as error:  # SymPy builds nodes that even its own methods fail on
         note = f"{UNREADABLE} ({type(error).__name__}: {error})"

@@ -5,14 +5,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from ..expressions import TooLarge
 
 SECONDS = 7
 # A browser has no threads. There the reader stops a long check, which ends the whole interpreter.
 _HAS_THREADS = sys.platform != "emscripten"
-_Result = TypeVar("_Result")
 
 
 class _OutOfTime(BaseException):
@@ -48,17 +46,17 @@ class _Watch(threading.local):
 _watch = _Watch()
 
 
-def within_limits(work: Callable[[], _Result], seconds: float | None = None) -> _Result:
+def within_limits[Result](work: Callable[[], Result], seconds: float | None = None) -> Result:
     """Do `work`, or raise `TooLarge`. Work within work shares the outer deadline."""
     try:
         return work() if _watch.running or not _HAS_THREADS else _watched(work, seconds or SECONDS)
     except RecursionError:
         raise TooLarge("the step is past Python's recursion limit") from None
-    except (MemoryError, OverflowError):
+    except MemoryError, OverflowError:
         raise TooLarge("a number in the step is past the limit of the machine's memory") from None
 
 
-def _watched(work: Callable[[], _Result], seconds: float) -> _Result:
+def _watched[Result](work: Callable[[], Result], seconds: float) -> Result:
     watchdog = _Watchdog(seconds)
     try:
         try:

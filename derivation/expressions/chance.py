@@ -67,7 +67,7 @@ def head_of(variable: Basic) -> Basic:
 class Declaration(Statement):
     """A condition on how variables are distributed. An entry stands for its whole array."""
 
-    def __new__(cls, *args: object) -> "Declaration":
+    def __new__(cls, *args: object) -> Declaration:
         made = Basic.__new__(cls, *map(S, args))
         if not args or not all(isinstance(head, _VARIABLES) for head in made.heads):
             raise InputError(f"{cls.__name__} takes symbols, arrays or matrices, and not {args}.")
@@ -91,7 +91,7 @@ class Distributed(Declaration):
     """`Distributed(X, "Normal", mean, variance)`, a condition. The other distributions are
     `"Bernoulli"`, `"Poisson"` and `"Exp"`, each with its probability or rate."""
 
-    def __new__(cls, variable: object, law: str | Str, *parameters: object) -> "Distributed":
+    def __new__(cls, variable: object, law: str | Str, *parameters: object) -> Distributed:
         if LAWS.get(str(law)) != len(parameters):
             raise InputError(f"The distributions, with their numbers of parameters, are {LAWS}.")
         made = super().__new__(cls, variable, Str(str(law)), *parameters)
@@ -166,7 +166,7 @@ class Chance:
     laws: Mapping[Basic, Distributed] = field(default_factory=dict, hash=False)
 
     @staticmethod
-    def of(given: Sequence[Basic]) -> "Chance":
+    def of(given: Sequence[Basic]) -> Chance:
         said = [condition for condition in given if isinstance(condition, Declaration)]
         laws: dict[Basic, Distributed] = {}
         for law in (condition for condition in said if isinstance(condition, Distributed)):

@@ -73,7 +73,7 @@ def _admitted(node: Basic) -> Basic:
         return own
     old = getattr(node, "args", ())
     new = list(map(_admitted, old))
-    if type(node) is sp.Subs or any(map(operator.is_not, old, new)):
+    if type(node) is sp.Subs or any(map(operator.is_not, old, new, strict=True)):
         node = rebuilt(node, new)
     if isinstance(node, Mul):
         _refuse_reordered(node)

@@ -4,12 +4,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import ParamSpec, TypeVar
 
 from sympy import evaluate
-
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
 
 
 class _Mode(threading.local):
@@ -29,11 +25,13 @@ def switched(as_written: bool) -> Iterator[None]:
         mode.as_written = before
 
 
-def evaluating(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+def evaluating[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Let SymPy evaluate inside `function`, even if the caller has switched that off."""
 
     @wraps(function)
-    def wrapper(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+    def wrapper(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         with switched(as_written=False):
             return function(*args, **kwargs)
 

@@ -23,7 +23,7 @@ class Named(Shorthand):
     meaning within a chain, which shows its definition. A name for a matrix is a matrix.
     """
 
-    def __new__(cls, name: str | Str, meaning: object, *arguments: object) -> "Named":
+    def __new__(cls, name: str | Str, meaning: object, *arguments: object) -> Named:
         if not isinstance(name, str | Str):
             raise InputError(f'A name is a string, such as "J(#)", and not {name!r}.')
         spelled = spelling(str(name))
@@ -58,7 +58,7 @@ class Named(Shorthand):
     def arguments(self) -> tuple[Expr, ...]:
         return self.args[2:]
 
-    def at(self, *arguments: object) -> "Named":
+    def at(self, *arguments: object) -> Named:
         """The same name with other arguments, which are put into its meaning."""
         if len(arguments) != len(self.arguments):
             raise InputError(f"{self.args[0]} takes {len(self.arguments)} arguments.")

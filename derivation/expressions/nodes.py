@@ -100,7 +100,7 @@ class SquaredNorm(Shorthand):
 class At(sp.Subs):
     """`Subs`, compared by its parts. SymPy finds ∂f/∂a and ∂f/∂b equal wherever a = b."""
 
-    def __new__(cls, expr: Expr, variables: Any, point: Any) -> "At":
+    def __new__(cls, expr: Expr, variables: Any, point: Any) -> At:
         names, values = (sp.Tuple(*sp.flatten([part])) for part in (variables, point))
         if len(names) != len(values) or len(set(names)) < len(names):
             raise InputError(f"Subs needs one value for each of {names}, each named once.")
@@ -146,7 +146,7 @@ class Optimum(Expr):
 
     is_commutative = True
 
-    def __new__(cls, objective: object, *parameters: object) -> "Optimum":
+    def __new__(cls, objective: object, *parameters: object) -> Optimum:
         objective, over = sp.sympify(objective, strict=True), sp.Tuple(*sp.flatten(parameters))
         if not isinstance(objective, Expr) or is_matrix(objective):
             raise InputError(f"The objective of an {cls.__name__} must be a number.")

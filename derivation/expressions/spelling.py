@@ -76,7 +76,7 @@ def spelling(name: str) -> Spelling:
     """The parts of a name that is written in LaTeX."""
     try:
         return _Reader(name).name()
-    except (_NoName, IndexError, RecursionError):
+    except _NoName, IndexError, RecursionError:
         raise InputError(
             f"{name!r} is not a name, and would be read as a formula. A name is one letter or "
             r"word, with any accents, labels and arguments, such as J(#), \hat{y}^{(#)} or RSS."

@@ -6,7 +6,7 @@ from sympy.logic.boolalg import Boolean
 
 
 class Statement(Boolean):
-    def __new__(cls, *args: object) -> "Statement":
+    def __new__(cls, *args: object) -> Statement:
         return Basic.__new__(cls, *map(S, args))
 
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from sympy import Expr, S, Symbol
 
-Value: TypeAlias = Expr | float
-Point: TypeAlias = tuple[Value, Value]
-Range: TypeAlias = tuple[float, float]
+type Value = Expr | float
+type Point = tuple[Value, Value]
+type Range = tuple[float, float]
 
 # The variable that runs along a curve, and where the reader points in a panel.
 t, pointer_x, pointer_y = (Symbol(name, real=True) for name in ("t", "pointer_x", "pointer_y"))
@@ -54,7 +54,7 @@ class Spot:
     text: Text = Text()
 
 
-Mark: TypeAlias = Curve | Polyline | Spot
+type Mark = Curve | Polyline | Spot
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 import sympy as sp
+lazy from scipy.optimize import minimize_scalar  # slow to import, and most figures need none
 
 from .data import Curve, Figure, Mark, Note, Panel, Point, Range, Spot, Value, t
 
@@ -29,8 +30,6 @@ def _minimise(objective: sp.Expr, unknowns: list[tuple[sp.Symbol, Range]], state
     """The least value. It leaves the unknowns that reach it in `state`."""
     if not unknowns:
         return number(objective, state)
-    from scipy.optimize import minimize_scalar  # slow to import, and most figures need none
-
     (symbol, bounds), *rest = unknowns
 
     def least_at(value: float) -> float:

@@ -207,7 +207,7 @@ class _Sample:
     n: sp.Symbol
 
     @staticmethod
-    def of(f: Named, model: Dot | None) -> "_Sample":
+    def of(f: Named, model: Dot | None) -> _Sample:
         density, y, *predictions = f.args[1:]
         taken = {str(symbol) for symbol in free_variables(density)}
         i, n = (

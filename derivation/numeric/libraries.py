@@ -19,7 +19,7 @@ def _library(value: object) -> str:
 class _Functions:
     """A module whose functions take Python's numbers as well, as NumPy's do."""
 
-    def __init__(self, module: Any, arrays: "Arrays") -> None:
+    def __init__(self, module: Any, arrays: Arrays) -> None:
         self.module, self.arrays = module, arrays
 
     def __getattr__(self, name: str) -> Any:
@@ -47,7 +47,7 @@ class Arrays:
         self.modules = {"numpy": self.numpy, "scipy": SimpleNamespace(special=special)}
 
     @staticmethod
-    def of(values: Sequence[Any]) -> "Arrays | None":
+    def of(values: Sequence[Any]) -> Arrays | None:
         """None, if all are NumPy's or Python's own."""
         own = [value for value in values if _library(value) in _SPECIAL]
         return Arrays(own) if own else None

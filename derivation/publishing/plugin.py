@@ -9,9 +9,10 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlsplit
 
 from jinja2 import Environment
@@ -31,9 +32,7 @@ from .links import dead_links
 from .markup import Directives
 from .rendering import ASSETS, Page, PublishError
 from .templates import compile_once
-
-if TYPE_CHECKING:
-    from .notebooks import Notebooks
+lazy from .notebooks import Notebooks, Rendered  # a site without notebooks needs no Jupyter
 
 log = get_plugin_logger("derivation")
 _ASSET_FILES = sorted((Path(__file__).parent / "assets").iterdir())
@@ -47,6 +46,16 @@ def _tokens(contents: Iterable[AnchorLink]) -> list[dict[str, Any]]:
         {"name": link.title, "id": link.id, "level": link.level, "children": _tokens(link.children)}
         for link in contents
     ]
+
+
+@contextmanager
+def _reading(page: pages.Page, copy: Path) -> Iterator[None]:
+    """mkdocs-jupyter reads the page's own file."""
+    own, page.file.abs_src_path = page.file.abs_src_path, str(copy)
+    try:
+        yield
+    finally:
+        page.file.abs_src_path = own
 
 
 class Options(Config):
@@ -129,8 +138,11 @@ class DerivationPlugin(BasePlugin[Options]):
             self._start_notebooks(jupyter, config)
 
     def _start_notebooks(self, jupyter: Any, config: MkDocsConfig) -> None:
-        from .notebooks import Notebooks
-
+        if jupyter.config["markdown_cell_processor"] != "jupyter":
+            raise PluginError(
+                "derivation cannot run and typeset notebooks with mkdocs-jupyter's option "
+                "markdown_cell_processor: mkdocs. Remove that option."
+            )
         if not self.notebooks:
             self.notebooks = Notebooks(self.modules, Path(self.scratch.name), self.reloading)
         jupyter.should_include = self.notebooks.despite_bom(jupyter.should_include)
@@ -144,6 +156,9 @@ class DerivationPlugin(BasePlugin[Options]):
         self.notebooks.begin_build(jupyter.config, paths())
         # It is left to render. Its cache would miss an edit of a module that a notebook imports.
         jupyter.config.update(execute=False, cache=False)
+        if not self.notebooks.uses_mathjax:
+            # With a later one, it takes prices for formulas, and every page can fetch MathJax.
+            jupyter.config["mathjax_version"] = 2
 
     def on_files(self, files: Files, config: MkDocsConfig) -> None:
         for path in _ASSET_FILES:
@@ -179,17 +194,18 @@ class DerivationPlugin(BasePlugin[Options]):
         notebooks, jupyter = self.notebooks, config.plugins.get("mkdocs-jupyter")
         if not (notebooks and jupyter and "render" in vars(page)):
             return  # mkdocs-jupyter has not taken this page over
-        from .notebooks import Rendered
 
-        jupyter_render, path = page.render, Path(page.file.abs_src_path or "")
+        jupyter_render, jupyter_read = page.render, page.read_source
+        path = Path(page.file.abs_src_path or "")
+
+        def read_source(config: MkDocsConfig) -> None:
+            with _reading(page, notebooks.legible(path)):
+                jupyter_read(config)
 
         def render_copy(copy: Path) -> Rendered:
-            # mkdocs-jupyter reads the page's file, and may set the page's title.
-            page.file.abs_src_path, given = str(copy), vars(page).get("title")
-            try:
+            given = vars(page).get("title")  # mkdocs-jupyter may set it
+            with _reading(page, copy):
                 jupyter_render(config, files)
-            finally:
-                page.file.abs_src_path = str(path)
             title = None if vars(page).get("title") is given else page.title
             return Rendered(page.content or "", title, _tokens(page.toc))
 
@@ -212,7 +228,7 @@ class DerivationPlugin(BasePlugin[Options]):
             folder = Path(page.file.abs_dest_path).parent
             self.extra_files.update({folder / name: data for name, data in made.files.items()})
 
-        page.render = render  # type: ignore[method-assign]
+        page.render, page.read_source = render, read_source  # type: ignore[method-assign]
 
     on_pre_page = CombinedEvent(_start_page, _wrap_notebook)
 

@@ -14,7 +14,7 @@ def source(expr: Basic) -> str:
     try:
         refuse_past_limits(expr)
         return _AsTyped().doprint(expr).replace("\n", "")
-    except (RecursionError, PastLimit):
+    except RecursionError, PastLimit:
         return "(too large to print)"
 
 

@@ -122,6 +122,15 @@ def test_a_module_that_is_deleted_and_made_again_is_followed(modules, tmp_path):
         assert modules.find("outer.value")[0] == value
 
 
+def test_a_chain_that_is_imported_lazily_is_checked_when_a_page_shows_it(modules, tmp_path):
+    sources = {"sound.py": LESSONS.replace("a + 1", "a"), "unsound.py": LESSONS}
+    outer = "lazy from sound import after\nlazy from unsound import before\n"
+    write(tmp_path, sources | {"outer.py": outer})
+    assert modules.find("outer.after")[0].lines[-1].reason == "last"
+    with pytest.raises(PublishError, match=r"(?s)unsound\.py, line 7.*wishful"):
+        modules.find("outer.before")
+
+
 def test_the_plugin_works_without_jupyter_or_numerical_libraries(tmp_path):
     absent = "mkdocs_jupyter jupytext nbclient nbconvert nbformat zmq scipy matplotlib statsmodels"
     script = (

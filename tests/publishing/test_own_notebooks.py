@@ -232,6 +232,27 @@ $fenced$
     assert page.article.img["alt"] == "Plot of $h$"
     assert [tag["id"] for tag in page.select("h1[id], h2[id]")] == ["the-l_2-norm", "part-t"]
     assert "$" not in page.title.text + page.select_one(".md-nav--secondary").text
+    assert not page.select("script[data-mkdocs-jupyter-mathjax], script[src*=mathjax]")
+
+
+def test_the_options_of_mkdocs_jupyter_are_followed(tmp_path):
+    options = "execute: true, execute_include: [run.ipynb], custom_mathjax_url: own.js"
+    cells = new_markdown_cell("---\ntitle: Given\n---\nOn $x$."), new_code_cell("print(6 * 7)")
+    files = dict.fromkeys(["docs/run.ipynb", "docs/index.ipynb"], "\ufeff" + ipynb(*cells))
+    files["mkdocs.yml"] = CONFIG + f"  - mkdocs-jupyter: {{{options}}}\n"
+    result = build(write(tmp_path, files))
+    assert result.returncode == 0, result.stdout
+    run, unrun = parse(tmp_path / "site/run"), parse(tmp_path / "site")
+    assert [tag.text.strip() for tag in run.select(".jp-OutputArea-output")] == ["42"]
+    assert not unrun.select(".jp-OutputArea-output") and run.title.text.startswith("Given")
+    loader = run.select_one("script[data-mkdocs-jupyter-mathjax]")
+    assert "own.js" in loader["data-mkdocs-jupyter-mathjax"] and not run.math
+
+
+def test_an_option_that_would_lose_the_outputs_is_refused(tmp_path):
+    config = CONFIG + "  - mkdocs-jupyter: {markdown_cell_processor: mkdocs}\n"
+    result = build(write(tmp_path, {"mkdocs.yml": config, "docs/index.md": "# Home"}))
+    assert result.returncode and "Remove that option" in result.stdout
 
 
 def test_an_ipynb_follows_the_modules_that_it_imports(tmp_path):

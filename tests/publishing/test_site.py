@@ -55,6 +55,7 @@ def test_no_page_asks_for_another_host_or_for_a_sitemap_beside_it(site):
             r'<(script|img|link)(?! rel="canonical")[^>]*(src|href)="(https?:)?//', html
         ), path
         assert '<link rel="alternate"' not in html and "data-deferred" not in html, path
+        assert "mkdocs-jupyter-mathjax" not in html, path
 
 
 def test_the_page_for_a_wrong_address_is_in_the_default_language(site):

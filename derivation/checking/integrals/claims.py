@@ -140,7 +140,9 @@ def _by_linearity(sides: sp.Tuple, processes: Sequence[Process], premises: Premi
         return True
     gap, zeros = add(left, negated(right)), dict.fromkeys(symbols, S.Zero)
     weights = [substitute(gap, {**zeros, symbol: S.One}) for symbol in symbols]
-    if len(symbols) < 2 or not premises.check(gap, plus(*map(times, weights, symbols))):
+    if len(symbols) < 2 or not premises.check(
+        gap, plus(*map(times, weights, symbols, strict=True))
+    ):
         return False
     return processes[0].combines(list(zip(weights, symbols.values(), strict=True)))
 

@@ -47,7 +47,7 @@ class Process:
     premises: Premises
 
     @staticmethod
-    def of(node: Expr, premises: Premises) -> "Process":
+    def of(node: Expr, premises: Premises) -> Process:
         old, *ends = node.limits[0]
         if len(ends) != 2 or not isinstance(old, sp.Symbol):
             raise OutOfScope("an integral needs both its ends")
@@ -83,7 +83,7 @@ class Process:
     def is_series(self) -> bool:
         return isinstance(self.node, sp.Sum)
 
-    def _assumed(self) -> Iterator[tuple[Expr, "Process", Expr]]:
+    def _assumed(self) -> Iterator[tuple[Expr, Process, Expr]]:
         """Each condition ∫g = v such that this term is c·g, as c, that integral and v."""
         for said in self.premises.given:
             if (
@@ -105,7 +105,7 @@ class Process:
     def stated_value(self) -> Expr | None:
         return next((times(ratio, value) for ratio, _, value in self._assumed()), None)
 
-    def combines(self, parts: Sequence[tuple[Expr, "Process"]]) -> bool:
+    def combines(self, parts: Sequence[tuple[Expr, Process]]) -> bool:
         """Whether these multiples of terms add up to 0 throughout. A series may be shifted."""
         x, low, high = self.region.variable, self.region.low, self.region.high
         terms = []

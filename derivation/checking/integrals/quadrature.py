@@ -140,7 +140,7 @@ def _landmarks(body: Expr, variable: sp.Symbol) -> list[Expr]:
 def _size(term: Term, x: Any) -> Any:
     try:
         return abs(term(x))
-    except (ZeroDivisionError, ValueError):
+    except ZeroDivisionError, ValueError:
         return 0
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
 from math import comb, lcm
-from typing import Any, TypeAlias
+from typing import Any
 
 from sympy import QQ, Add, Basic, Dummy, Expr, Mul, Poly, Pow, Rational, S
 
@@ -19,7 +19,7 @@ from ...expressions import ANY, MAX_BITS, NONZERO, Chance, OutOfScope, Signs, To
 MAX_TERMS = 2_000
 MAX_WORK = 40_000
 
-Form: TypeAlias = Expr
+type Form = Expr
 Factors = list[tuple[Form, Rational]]
 _identities = count()
 
@@ -85,8 +85,8 @@ class Atom(Dummy):
     period: int
     cycle: Form
     serial: int
-    indices: frozenset["Atom"]
-    nested: frozenset["Atom"]
+    indices: frozenset[Atom]
+    nested: frozenset[Atom]
 
 
 @lru_cache(maxsize=4096)

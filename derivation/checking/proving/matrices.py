@@ -30,7 +30,7 @@ class Letter:
     symmetric: bool = False
     # Set for a matrix whose entries are known, and left out for one whose entries are unknowns.
     formula: Callable[[Form, Form], Form] | None = field(default=None, compare=False)
-    inverts: "Matrix | None" = field(default=None, compare=False)
+    inverts: Matrix | None = field(default=None, compare=False)
     # For messages: the matrix whose inverse or determinant this is.
     label: str = field(default="", compare=False)
     # For a random matrix, its symbol. For one of a family, its subscripts.
@@ -39,7 +39,7 @@ class Letter:
     semidefinite: bool = field(default=False, compare=False)
 
     @property
-    def T(self) -> "Letter":
+    def T(self) -> Letter:
         if self.symmetric:
             return self
         return replace(self, rows=self.columns, columns=self.rows, transposed=not self.transposed)
@@ -49,7 +49,7 @@ class Letter:
         return sp.IndexedBase(sp.Symbol(self.name))[place]
 
     @property
-    def undone(self) -> "Matrix":
+    def undone(self) -> Matrix:
         """The matrix of which this letter is the inverse."""
         assert self.inverts is not None
         return transpose(self.inverts) if self.transposed else self.inverts

@@ -65,10 +65,10 @@ class Reader:
     definite: dict[Hashable, Signs] = field(default_factory=dict)
     forms: dict[Expr, Form] = field(default_factory=dict, init=False)
 
-    def binding(self, symbol: Basic, value: Form) -> "Reader":
+    def binding(self, symbol: Basic, value: Form) -> Reader:
         return replace(self, bound={**self.bound, symbol: value})
 
-    def knowing(self, scope: Scope) -> "Reader":
+    def knowing(self, scope: Scope) -> Reader:
         return replace(self, scope=scope, equations=list(self.equations))
 
     def shows(self, expr: Expr, wanted: Signs) -> bool:

@@ -32,7 +32,7 @@ class Fact:
 
     form: Form
     signs: Signs
-    origin: "Scope"
+    origin: Scope
     for_all: tuple[Atom, ...] = ()
 
     def instances(self, target: Form) -> Iterator[Renaming]:
@@ -62,7 +62,7 @@ class Scope(Algebra):
         self.learned: dict[Form, Signs] = {}
         self.memo: dict[Any, Any] = {}
 
-    def child(self, **changes: Any) -> "Scope":
+    def child(self, **changes: Any) -> Scope:
         scope = copy(self)
         vars(scope).update(changes, memo={}, learned=dict(self.learned))
         return scope

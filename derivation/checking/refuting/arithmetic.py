@@ -157,7 +157,10 @@ class Arithmetic:
         if len(left[0]) != len(right):
             raise Undefined
         columns = list(zip(*right, strict=True))
-        return [[self.add(*map(self.multiply, row, column)) for column in columns] for row in left]
+        return [
+            [self.add(*map(self.multiply, row, column, strict=True)) for column in columns]
+            for row in left
+        ]
 
     def eliminate(self, rows: Rows, width: int) -> tuple[Rows, list[int], Number]:
         """Gauss–Jordan on the first `width` columns: the rows, pivot columns and determinant."""

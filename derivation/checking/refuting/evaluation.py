@@ -52,7 +52,7 @@ def each(operation: Callable[..., Number], *values: Value) -> Value:
     matrices = [value if isinstance(value, list) else [[value]] for value in values]
     if len({(len(m), len(m[0])) for m in matrices}) > 1:
         raise Undefined
-    return [list(map(operation, *rows)) for rows in zip(*matrices, strict=True)]
+    return [list(map(operation, *rows, strict=True)) for rows in zip(*matrices, strict=True)]
 
 
 def flat(value: Value) -> list[Number]:
@@ -95,7 +95,7 @@ class Evaluator:
     depth: int = 0
     terms: list[int] = field(default_factory=lambda: [0])
     # What does not depend on `moved` has the same value in `outer`, and is computed once there.
-    outer: "Evaluator | None" = None
+    outer: Evaluator | None = None
     moved: Hashable = None
     model: Model = Model(Chance())
     # Outside an expectation there is none, and each source of chance takes its first outcome.
@@ -103,7 +103,7 @@ class Evaluator:
     drawn: set[Slot] = field(default_factory=set)
     values: dict[Basic, Value] = field(default_factory=dict, init=False)
 
-    def at(self, slot: Slot, value: Number, deeper: int = 0) -> "Evaluator":
+    def at(self, slot: Slot, value: Number, deeper: int = 0) -> Evaluator:
         local, depth = {**self.local, slot: value}, self.depth + deeper
         return replace(self, local=local, depth=depth, outer=self, moved=slot[0])
 
@@ -154,7 +154,7 @@ class Evaluator:
             raise Undrawn(source, weights)
         return self.outcome[source] if self.outcome else 0
 
-    def each_outcome(self, evaluate: Callable[["Evaluator"], Any]) -> Iterator[tuple[Number, Any]]:
+    def each_outcome(self, evaluate: Callable[[Evaluator], Any]) -> Iterator[tuple[Number, Any]]:
         """The probability of each outcome that `evaluate` can tell apart, and its result there."""
         waiting: list[tuple[Outcome, Number]] = [({}, Fraction(1))]
         while waiting:
@@ -282,7 +282,7 @@ class Evaluator:
         if terms < 0 or self.terms[0] > MAX_TERMS:
             raise Unknown
 
-    def _range(self, limits: tuple[sp.Tuple, ...]) -> Iterator["Evaluator"]:
+    def _range(self, limits: tuple[sp.Tuple, ...]) -> Iterator[Evaluator]:
         if not limits:
             yield self
             return
@@ -391,7 +391,7 @@ class Evaluator:
             raise Unknown
         return self._slope(self.slot(by), lambda moved: moved._derivative(expr, inner))
 
-    def _slope(self, slot: Slot, function: Callable[["Evaluator"], Value]) -> Value:
+    def _slope(self, slot: Slot, function: Callable[[Evaluator], Value]) -> Value:
         """Enclose a derivative by difference quotients: from both sides, at two step sizes."""
         math, start = self.math, self.read(slot)
         bits = math.step_bits * 3**self.depth  # one inside another takes a far smaller step

@@ -95,7 +95,9 @@ def cholesky(math: Arithmetic, rows: tuple[tuple[Number, ...], ...]) -> Rows:
     for r, row in enumerate(rows):
         lower.append([])
         for c in range(r + 1):
-            rest = math.add(row[c], *(-x for x in map(math.multiply, lower[r], lower[c])))
+            rest = math.add(
+                row[c], *(-x for x in map(math.multiply, lower[r], lower[c], strict=False))
+            )
             if c == r and sign(rest) <= 0:
                 raise Unknown
             own = math.power(rest, Fraction(1, 2)) if c == r else math.divide(rest, lower[c][c])

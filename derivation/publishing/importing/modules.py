@@ -5,8 +5,9 @@ import importlib
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
@@ -18,6 +19,7 @@ from .backlog import Backlog
 from .salvage import salvage
 
 _LIBRARY = Path(__file__).resolve().parents[2]
+_ABSENT = sentinel("_ABSENT")
 
 
 def _loaded_library() -> set[str]:
@@ -151,10 +153,15 @@ class Modules:
             raise PublishError(f"there is no module for {address} in {where}. Write module.name")
         module, name = ".".join(parts[:cut]), ".".join(parts[cut:])
         found, path = self._load(module, parts[cut]), str(self._path(module))
-        for part in parts[cut:]:
-            if not hasattr(found, part):
-                raise PublishError(f"{path} has nothing named {name}")
-            found = getattr(found, part)
+        try:
+            with self._importing():  # a name that is imported lazily is imported now
+                found = reduce(
+                    lambda owner, part: getattr(owner, part, _ABSENT), parts[cut:], found
+                )
+        except (Exception, SystemExit) as error:
+            raise PublishError(self._describe(module, error)) from error
+        if found is _ABSENT:
+            raise PublishError(f"{path} has nothing named {name}")
         return found, path, name
 
     def unshown_errors(self) -> list[str]:
@@ -185,17 +192,23 @@ class Modules:
             raise PublishError("it waits for the error on this page to be mended")
         return broken.values
 
-    def _import(self, name: str) -> None:
+    @contextmanager
+    def _importing(self) -> Iterator[None]:
         # Cached bytecode would miss a same-length edit within one second, such as + for −.
         path, bytecode = sys.path[:], sys.dont_write_bytecode
         sys.path[:0], sys.dont_write_bytecode = map(str, self.folders), True
         try:
-            importlib.import_module(name)
+            yield
+        finally:
+            sys.path[:], sys.dont_write_bytecode = path, bytecode
+
+    def _import(self, name: str) -> None:
+        try:
+            with self._importing():
+                importlib.import_module(name)
         # Anything the author's code raises fails the build. An exit would end it as a success.
         except (Exception, SystemExit) as error:
             self._broken[name] = self._what_is_left(name, error)
-        finally:
-            sys.path[:], sys.dont_write_bytecode = path, bytecode
 
     def _what_is_left(self, name: str, error: BaseException) -> _Broken:
         if not (self.previewing and isinstance(error, StepError | DensityError | InputError)):

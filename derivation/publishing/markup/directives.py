@@ -26,6 +26,7 @@ from .headings import keep_ids
 from .held import Held, Piece, Place
 from .misprints import KINDS, stray_directives
 from .prose import Prose
+lazy from .api import api_markdown
 
 # `::: api.client` is for another plugin.
 _OPENING = rf":::[^\S\n]*({'|'.join(KINDS)})(?![^\s\x02])(.*)"
@@ -202,8 +203,6 @@ class _Block(BlockProcessor):
             SubElement(parent, "p").text = self.parser.md.htmlStash.store(error)
 
     def _api(self, parent: Element, name: str, body: str) -> str:
-        from .api import api_markdown
-
         language, text = api_markdown(name, body, self.directives.page)
         entry = SubElement(parent, "div", {"class": "api", "lang": language})
         self.parser.parseChunk(entry, self.prose.hold_formulas(text.strip()))

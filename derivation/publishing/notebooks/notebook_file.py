@@ -33,6 +33,10 @@ def _parse(text: str, suffix: str) -> Any:
     return notebook
 
 
+def empty(suffix: str) -> bytes:
+    return jupytext.writes(nbformat.v4.new_notebook(), fmt={"extension": suffix}).encode()
+
+
 def _code_cells(notebook: Any) -> list[Any]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
@@ -45,7 +49,7 @@ def imports(notebook: Any) -> list[str]:
         for statement in re.findall(statements, cell.source.replace("\\\n", " ")):
             try:
                 found += imported_names(statement, "")
-            except (SyntaxError, ImportError):
+            except SyntaxError, ImportError:
                 continue
     return found
 

@@ -9,6 +9,7 @@ from html import escape, unescape
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
+lazy from PIL import Image
 
 from ..rendering import highlighted
 from .notebook_math import Formulas
@@ -94,8 +95,6 @@ class NotebookPage:
 
     def _picture(self, shown_width: str, encoded: str) -> str:
         """A picture made for dense screens says how wide to show it: half its own width."""
-        from PIL import Image
-
         picture = Image.open(io.BytesIO(data := base64.b64decode(encoded)))
         width = int(shown_width) if shown_width.isdigit() else picture.width
         height = width * picture.height / picture.width

@@ -1,6 +1,7 @@
 """A site's notebooks. mkdocs-jupyter chooses and renders them; they run beside the build."""
 
 import json
+import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -23,6 +24,7 @@ from .notebook_math import Formulas
 from .notebook_page import NotebookPage
 
 compile_once_in(TemplateExporter)
+_MATHJAX = re.compile("<!-- Load mathjax -->.*?<!-- End of mathjax configuration -->", re.DOTALL)
 
 
 @dataclass
@@ -50,13 +52,33 @@ class Notebooks:
         def decide(file: Any) -> bool:
             path = Path(file.abs_src_path or "")
             if path.suffix == ".md" and (data := path.read_bytes()).startswith(BOM_UTF8):
-                copy = self.scratch / path.relative_to(path.anchor)  # its patterns match the end
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(data.removeprefix(BOM_UTF8))
+                copy = self._twin(path, data.removeprefix(BOM_UTF8))
                 return is_notebook(SimpleNamespace(abs_src_path=str(copy)))
             return is_notebook(file)
 
         return decide
+
+    def legible(self, path: Path) -> Path:
+        """A file for mkdocs-jupyter to take the front matter from. It would crash on a BOM."""
+        if path.suffix == ".md":
+            return path
+        try:
+            notebook_file.read_notebook(path)
+        except PublishError:  # its page will say so
+            return self._twin(path, notebook_file.empty(path.suffix))
+        return self._twin(path, path.read_bytes().removeprefix(BOM_UTF8))
+
+    def _twin(self, path: Path, data: bytes) -> Path:
+        """A file that mkdocs-jupyter's patterns match as they do `path`."""
+        twin = self.scratch / path.relative_to(path.anchor)
+        twin.parent.mkdir(parents=True, exist_ok=True)
+        twin.write_bytes(data)
+        return twin
+
+    @property
+    def uses_mathjax(self) -> bool:
+        """Whether the author has chosen to typeset in the browser."""
+        return bool(self.options["custom_mathjax_url"]) or self.options["mathjax_version"] == 2
 
     def begin_build(self, options: Mapping[str, Any], paths: Iterable[Path]) -> None:
         """`options` are those of mkdocs-jupyter, and `paths` the notebooks known so far."""
@@ -92,8 +114,7 @@ class Notebooks:
         notebook, waiting = self._with_outputs(source, self._job(path))
         formulas = Formulas(page, Wording(words, page))
         is_page = path.suffix == ".md"
-        # With an address for MathJax, the author has chosen to typeset in the browser.
-        own_math = is_page or not self.options["custom_mathjax_url"]
+        own_math = is_page or not self.uses_mathjax
         if own_math:
             formulas.hide(notebook)
         made = self._render(path, notebook, render)
@@ -108,7 +129,7 @@ class Notebooks:
             if not waiting:
                 formulas.wording.require_all_used()
         elif own_math:
-            made.html = formulas.show(made.html)
+            made.html = formulas.show(_MATHJAX.sub("", made.html, count=1))
             _spell_formulas(made.headings, page)
         made.title = made.title and typeset.plain_words(unescape(made.title), page)
         if notes:
@@ -116,7 +137,9 @@ class Notebooks:
         return made
 
     def _job(self, path: Path) -> Job | None:
-        if not self.options["execute"] or any(map(path.match, self.options["execute_ignore"])):
+        included, ignored = self.options["execute_include"] or ["*"], self.options["execute_ignore"]
+        is_chosen = any(map(path.match, included)) and not any(map(path.match, ignored))
+        if not (self.options["execute"] and is_chosen):
             return None
         notebook = notebook_file.read_notebook(path)
         return Job(

@@ -33,7 +33,7 @@ def _text(node: Element) -> str:
         return _token(node.text or "")
     parts = [_text(child) for child in node]
     if node.tag in _SCRIPTS:
-        scripts = "".join(map(_script, _SCRIPTS[node.tag], parts[1:]))
+        scripts = "".join(map(_script, _SCRIPTS[node.tag], parts[1:], strict=False))
         return parts[0] + scripts + (" " if parts[0] in "∑∏∫" else "")
     if node.tag == "mfrac":
         bar = ", " if node.get("linethickness") == "0" else "/"

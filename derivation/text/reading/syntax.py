@@ -11,27 +11,27 @@ from .tokens import Unreadable
 @dataclass(frozen=True)
 class Syntax:
     kind: str
-    parts: tuple["Syntax", ...] = ()
+    parts: tuple[Syntax, ...] = ()
     text: str = ""
     # For a name or a bracket: its scripts.
-    lower: "Syntax | None" = None
-    upper: "Syntax | None" = None
+    lower: Syntax | None = None
+    upper: Syntax | None = None
     place: int = field(default=0, compare=False)
     # For a bracket: the signs between its parts.
     joints: tuple[str, ...] = ()
 
-    def nodes(self) -> Iterator["Syntax"]:
+    def nodes(self) -> Iterator[Syntax]:
         yield self
         for part in (*self.parts, self.lower, self.upper):
             if part:
                 yield from part.nodes()
 
-    def neighbours(self) -> Iterator[tuple["Syntax", "Syntax"]]:
+    def neighbours(self) -> Iterator[tuple[Syntax, Syntax]]:
         """Each two factors that stand side by side, at any depth."""
         products = (node for node in self.nodes() if node.kind == "product")
         return (pair for node in products for pair in pairwise(node.parts))
 
-    def operands(self) -> Iterator["Syntax"]:
+    def operands(self) -> Iterator[Syntax]:
         """The names, apart from those in a name's subscript."""
         if self.kind == "name":
             yield self
@@ -39,7 +39,7 @@ class Syntax:
             if part:
                 yield from part.operands()
 
-    def renamed(self, old: str, new: str) -> "Syntax":
+    def renamed(self, old: str, new: str) -> Syntax:
         lower, upper = (s and s.renamed(old, new) for s in (self.lower, self.upper))
         text = new if (self.kind, self.text) == ("name", old) else self.text
         parts = tuple(part.renamed(old, new) for part in self.parts)
@@ -93,11 +93,11 @@ class Syntax:
         return f"({''.join(f'#{joint}' for joint in joints)}#)"
 
     @property
-    def unprimed(self) -> "Syntax":
+    def unprimed(self) -> Syntax:
         return self.parts[0].unprimed if self.kind == "prime" else self
 
     @property
-    def sample(self) -> "Syntax | None":
+    def sample(self) -> Syntax | None:
         """The i of a superscript (i)."""
         upper = self.upper
         bracketed = upper and upper.kind == "bracket" and upper.text == "(" and not upper.upper
