@@ -18,11 +18,16 @@ ASK = """async request => {
     const { ask } = await import(new URL("../assets/try/checker.js", location));
     const rows = [];
     await ask(request, { onProgress() {}, onReady() {}, onRow: row => rows.push(row) });
-    const mathlive = new URL("../assets/checker/mathlive/mathlive.min.js", location);
-    const { validateLatex } = await import(mathlive);
+    const formulas = await import(new URL("../assets/try/formulas.js", location));
+    await formulas.loadMathLive();
+    const fails = latex => {
+        const { shadowRoot } = formulas.formula([latex]).firstChild;
+        return !shadowRoot?.querySelector(".ML__latex") || shadowRoot.querySelector(".ML__error");
+    };
+    if (!fails("\\\\unknown")) throw Error("a fault in a formula would go unseen");
     for (const { formula = [], notes = [] } of rows) {
         const marked = notes.flatMap(note => note.split("\\0").filter((_, k) => k % 2));
-        const unset = [...formula, ...marked].find(latex => validateLatex(latex).length);
+        const unset = [...formula, ...marked].find(fails);
         if (unset) throw Error(`MathLive cannot set ${unset}`);
     }
     return rows;
@@ -127,7 +132,7 @@ def test_a_verdict_is_typeset_and_in_the_language_of_the_page(tabs, language, wo
     assert found == ["refuted", "undecided"]
     rows = page.locator(f"{STEP_FORM} .try-rows")
     assert all(word in rows.inner_text() for word in words) and "\\" not in rows.inner_text()
-    assert rows.locator("[role=math]").last.get_attribute("data-latex") == "b > 0"
+    assert rows.locator(".try-math").last.get_attribute("data-latex") == "b > 0"
 
 
 @pytest.mark.parametrize(("size", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])

@@ -1,5 +1,5 @@
 // MathLive sets the formulas of the answers, since the site's font has only the pages' own glyphs.
-import { button, element, stylesheet } from "./elements.js";
+import { button, element } from "./elements.js";
 import { language, words } from "./words.js";
 
 const FOLDER = new URL("../checker/mathlive/", import.meta.url);
@@ -12,7 +12,7 @@ export async function loadMathLive() {
   // A browser remembers that an import has failed, so a retry needs another address.
   const script = new URL(`mathlive.min.js${failures ? `?${failures}` : ""}`, FOLDER);
   try {
-    [mathlive] = await Promise.all([import(script), stylesheet(new URL("mathlive-static.css", FOLDER))]);
+    mathlive = await import(script);
   } catch (error) {
     failures += 1;
     throw error;
@@ -25,11 +25,13 @@ export async function loadMathLive() {
 export function formula(pieces, style = "\\displaystyle") {
   const whole = pieces.join(" ");
   if (NOT_MATH.test(whole)) return element("code", {}, whole);
-  const box = element("span", { class: "try-math", role: "math", "aria-label": mathlive.convertLatexToAsciiMath(whole), "data-latex": whole });
+  const box = element("span", { class: "try-math", "data-latex": whole });
   for (const [count, piece] of pieces.entries()) {
     // Something before a leading sign keeps it binary, and so spaced.
     const latex = `${style} ${count ? "\\mathord{\\kern0pt}" : ""}${piece}`;
-    box.appendChild(element("span", { "aria-hidden": true })).innerHTML = mathlive.convertLatexToMarkup(latex);
+    // With no role or label of its own, it is read out from its MathML, in the reader's language.
+    const span = box.appendChild(element("math-span", { role: "none", "aria-label": "" }, latex));
+    span.render(); // by itself it would wait until it is in view
   }
   return box;
 }

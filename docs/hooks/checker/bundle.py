@@ -19,7 +19,7 @@ HERE, PACKAGE = Path(__file__).parent, Path(derivation.__file__).parent
 # What is served as npm ships it.
 COPIED = {
     "pyodide": ["pyodide.mjs", "pyodide.asm.mjs"],
-    "mathlive": ["mathlive.min.mjs", "mathlive-static.css", "LICENSE.txt", "fonts/*.woff2"],
+    "mathlive": ["mathlive.min.mjs", "LICENSE.txt", "fonts/*.woff2"],
 }
 _PYODIDE = """Pyodide: Mozilla Public License 2.0. Its source is at https://github.com/pyodide/pyodide.
 Python: Copyright (c) 2001 Python Software Foundation, https://docs.python.org/3/license.html.
