@@ -13,6 +13,7 @@ import mpmath
 import sympy as sp
 from sympy import Basic, Expr, S
 
+from ..expressions import walk
 from .code import Assignments, Size, program
 from .forms import Clipped, Indicator, Weighted, slope
 
@@ -94,6 +95,13 @@ class Precision:
         return program("errors", self.symbols, errors, bounds.lines).run()
 
     @cached_property
+    def _divisors(self) -> Any:
+        """Rounding does most harm where one of these is near 0, which no corner need show."""
+        powers = (node for node in walk(*self.outputs) if node.is_Pow and node.exp.is_negative)
+        found = {power.base for power in powers if not power.base.is_positive}
+        return program("divisors", self.symbols, sorted(found, key=str), []).run()
+
+    @cached_property
     def _exact(self) -> Any:
         return sp.lambdify(self.symbols, list(self.outputs), [_EXACT, "mpmath"], docstring_limit=0)
 
@@ -130,12 +138,15 @@ class Precision:
             result[spoiled] = numpy.where(numpy.isnan(column), result[spoiled], column)
 
     def _is_safe_throughout(self, results: list[Any], arrays: Sequence[Any]) -> bool:
-        """Judged at the corners of the box that holds the inputs, and on a sample of its rows."""
+        """Judged at the corners of the box that holds the inputs, on a sample of its rows, and at
+        the row where each divisor is least."""
         import numpy
 
         ends = [numpy.unique([a.min(), a.max()]) for a in arrays]
-        step = results[0].size // 256
-        sample = [a.flat[::step] for a in numpy.broadcast_arrays(*arrays)]
+        shape, size = results[0].shape, results[0].size
+        least = (numpy.broadcast_to(abs(x), shape).argmin() for x in self._divisors(*arrays))
+        chosen = [*range(0, size, size // 256), *map(int, least)]
+        sample = [numpy.broadcast_to(a, shape).flat[chosen] for a in arrays]
         grids = numpy.meshgrid(*ends)
         points = [numpy.append(grid, rows) for grid, rows in zip(grids, sample, strict=True)]
         small = all(numpy.max(error) * _ROUNDING <= ABSOLUTE for error in self._errors(*points))

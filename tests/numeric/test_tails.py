@@ -102,3 +102,10 @@ def test_a_booster_may_not_leave_the_range_of_the_prediction():
     assert objective(np.array([2.0]), np.array([1.0]))[0] == -1
     with pytest.raises(InputError, match="link"):
         objective(np.array([2.0, 2.0]), np.array([1.0, 0.0]))
+
+
+def test_one_row_near_a_pole_is_mended_in_a_long_array():
+    loss = derive_loss(normal((sp.exp(z) - 1) / z), y, z, given=[sp.Ne(z, 0)])
+    scores = np.tile([1.0, -2.0], 5000)
+    scores[77] = 1e-7
+    assert loss.hessian(0.0, scores)[77] == pytest.approx(1 / 4 + 1 / 3)
