@@ -305,6 +305,7 @@ class Chain:
         if narrowed := [s for s in old.stated if old.quantified(s) != part.quantified(s)]:
             _check_again(part, narrowed[0])
         vocabulary = old.vocabulary.extended(line.expressions)
+        vocabulary.refuse_captures(part.stated)
         return self._with(parts=(*self.parts[:-1], replace(part, vocabulary=vocabulary)))
 
     def _with(self, **changes: object) -> Chain:

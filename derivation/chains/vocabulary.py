@@ -15,6 +15,8 @@ from ..checking import Premises
 from ..expressions import (
     NONZERO,
     VARIABLES,
+    Chance,
+    Declaration,
     Dot,
     Glyphs,
     InputError,
@@ -164,6 +166,18 @@ class Vocabulary:
                 names.append(node)
         _refuse_false_entries([node for _, node in owners.values()], list(roots))
         return Vocabulary(owners, tuple(names))
+
+    def refuse_captures(self, given: Sequence[Basic]) -> None:
+        """A reader takes a name's later uses from its first, which is shown as its definition."""
+        chance = Chance(frozenset(h for c in given if isinstance(c, Declaration) for h in c.heads))
+        definitions: dict[Hashable, Named] = {}
+        for use in self.names if chance.random else ():
+            first = definitions.setdefault(use.spelling, use)
+            if first.would_capture(use.arguments, chance):
+                raise InputError(
+                    f"{plain(first)} is defined for a constant, but in {plain(use)} the "
+                    "expectation would cover the argument too. Give that another name."
+                )
 
 
 def _refuse_false_entries(nodes: Sequence[Basic], roots: Sequence[Basic]) -> None:

@@ -67,7 +67,10 @@ def _terms(expr: Expr) -> Iterator[Expr]:
 
 
 def _solved_for(equation: Comparison) -> set[Basic]:
-    """The unknowns that stand alone in an equation, as b in b = a² and in a + b = 1."""
+    """The unknowns that stand alone, as b in b = a² and a + b = 1; or both of a plane curve's."""
+    both = unknowns(equation.left, equation.right)
+    if len(both) == 2 and all(unknown.is_Symbol for unknown in both):
+        return set(both)
     terms = (term for side in (equation.left, equation.right) for term in _terms(side))
     lone = (term.base if term.is_Indexed else term for term in terms)
     return {term for term in lone if isinstance(term, sp.Symbol | sp.IndexedBase | sp.MatrixSymbol)}

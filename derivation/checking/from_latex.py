@@ -5,30 +5,31 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from sympy import Add, Basic, Derivative, Eq, Expr
+from sympy import Basic, Derivative, Eq, Expr
 from sympy.core.function import AppliedUndef
 
 from ..expressions import (
     Chance,
-    Expectation,
+    Declaration,
     InputError,
     Optimum,
     Random,
     evaluating,
     exact,
-    head_of,
+    free_variables,
     mentions,
     unknowns,
     walk,
 )
-from ..text import Odds, Problem, Reading, latex, may_be_random
+from ..text import Odds, Problem, Reading, latex
 from .claims import decide
 from .judge import Premises
 from .optimum_equations import decide_optimum
+from .undeclared import may_be_meant_as_random, unfit_to_be_random
 from .verdict import Verdict
 
 # Whoever writes these means one function, and not any.
-_CUSTOMARY = re.compile(r"\\(?:sigma|phi|varphi|mathrm\{\w\w)")
+_CUSTOMARY = re.compile(r"\\(?:sigma|phi|varphi|mathrm\{\w\w|mathbb\{P)|P$")
 _LAYOUT = (
     "this holds in the other layout. Here a gradient is a column, and a Jacobian is "
     "outputs × inputs"
@@ -91,7 +92,7 @@ def check_problem(problem: Problem, also: Sequence[Basic] = ()) -> Verdict:
             )
     if not verdict:
         _refuse_loose_definition(usual)
-    return _unless_known_elsewhere(verdict, problem) if verdict.counterexample else verdict
+    return _unless_known_elsewhere(verdict, problem, usual) if verdict.counterexample else verdict
 
 
 def _must_choose(usual: Verdict, other: Verdict, reading: Reading) -> bool:
@@ -114,7 +115,7 @@ def _refuse_loose_definition(reading: Reading) -> None:
             raise InputError(f"To define {latex(call)} for all values, write := in place of =.")
 
 
-def _unless_known_elsewhere(verdict: Verdict, problem: Problem) -> Verdict:
+def _unless_known_elsewhere(verdict: Verdict, problem: Problem, reading: Reading) -> Verdict:
     """A counterexample may break what every reader takes for granted, and then it is none."""
     assert verdict.counterexample and verdict.statement is not None
     forms = {(call.func.name, len(call.args)) for call in verdict.statement.atoms(AppliedUndef)}
@@ -125,11 +126,23 @@ def _unless_known_elsewhere(verdict: Verdict, problem: Problem) -> Verdict:
         note = "the checker does not know how joint, marginal and conditional forms are related"
     elif customary := sorted(filter(_CUSTOMARY.match, letters)):
         note = f"the function {customary[0]} is not known. Define it with :="
+    elif index := _index_read_as_one(verdict.statement, reading):
+        note = f"the conditions are read for one {index}, and may be meant for all"
     elif has_no_value and any(root.parts[1:] for root in roots):
         note = "the checker takes a root only of a number that is not negative"
     else:
         return verdict
     return replace(verdict, status="undecided", counterexample=None, note=note)
+
+
+def _index_read_as_one(claim: Basic, reading: Reading) -> Basic | None:
+    """Var(Xᵢ) = σ² speaks of one i if the claim does, though the claim has an Xⱼ too."""
+    random, free = Chance.of(reading.given).random, free_variables(claim)
+    moments = (condition for condition in reading.given if not isinstance(condition, Declaration))
+    stated = {node for node in walk(*moments) if node.is_Indexed and node.base in random}
+    others = {node.base for node in walk(claim) if node.is_Indexed and node not in stated}
+    found = (i for entry in stated if entry.base in others for i in entry.indices if i in free)
+    return min(found, key=str, default=None)
 
 
 def _is_meaningless(verdict: Verdict) -> bool:
@@ -144,7 +157,11 @@ def _judge(reading: Reading, also: Sequence[Basic], problem: Problem) -> Verdict
     premises = Premises(tuple(map(exact, (*reading.given, *also))))
     verdict = replace(_decide(exact(claim), premises), in_latex=True, statement=claim)
     _refuse_primed_variable(claim, problem)
-    doubtful = _may_be_random(claim, premises, problem)
+    if unfit := unfit_to_be_random(claim):
+        raise InputError(
+            f"{latex(unfit[0])} may be random. Write it as a letter that is declared so."
+        )
+    doubtful = may_be_meant_as_random(claim, premises.given, problem.scope)
     if doubtful and not _decide(claim, premises.also(Random(*doubtful))):
         name = latex(doubtful[0])
         raise InputError(
@@ -169,26 +186,3 @@ def _refuse_primed_variable(claim: Basic, problem: Problem) -> None:
     primed = (n for n in names if f"{n}'" in outside and not problem.scope.is_declared(f"{n}'"))
     if name := min(primed, default=None):
         raise InputError(f"{name}' could be a derivative. Define {name} as a function, with :=.")
-
-
-def _may_be_random(claim: Basic, premises: Premises, problem: Problem) -> list[Basic]:
-    """Capitals within an expectation, and names that an equation ties to what is random.
-
-    Beside a declared variable, only the capitals from U to Z are in doubt.
-    """
-    chance = Chance.of(premises.given)
-    ties = (c for c in premises.given if isinstance(c, Eq) and chance.varies(c))
-    terms = (term for tie in ties for side in tie.args for term in Add.make_args(side))
-    heads = (head_of(term.as_coeff_Mul()[1]) for term in terms)
-    tied = [u for u in heads if u.is_symbol and re.match("[u-zS-Z]", u.name)]
-    is_capital = may_be_random if chance.random else re.compile(r"(\\\w+\{)*[A-Z]").match
-    means = [node for node in walk(claim) if isinstance(node, Expectation)]
-
-    def is_declared(unknown: Basic) -> bool:
-        if unknown.is_Matrix:  # its shape does not say that it is constant
-            return bool(chance.random)
-        keys = unknown.name, f"{unknown.name}_#"
-        return unknown in chance.random or any(map(problem.scope.is_declared, keys))
-
-    capitals = (unknown for unknown in unknowns(*means) if is_capital(unknown.name))
-    return [unknown for unknown in dict.fromkeys((*capitals, *tied)) if not is_declared(unknown)]

@@ -1,18 +1,20 @@
 """A name for an expression."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
-from sympy import Expr, MatrixExpr, S
+from sympy import Basic, Expr, MatrixExpr, S
 from sympy.core.symbol import Str
 
 from .building import add, divide, multiply, negated, substitute
+from .chance import Chance, Expectation
 from .errors import InputError
 from .inputs import expression
 from .nodes import MatrixShorthand, as_matrix
 from .shapes import as_number, is_matrix
 from .spelling import Spelling, spelling
-from .walking import Shorthand, unknowns
+from .walking import Shorthand, mentions, unknowns, walk
 
 
 class Named(Shorthand):
@@ -71,6 +73,13 @@ class Named(Shorthand):
                     f"{self.args[0]} is no function of {old} alone: its parts stand elsewhere too."
                 )
         return substitute(self, values)
+
+    def would_capture(self, values: Sequence[Basic], chance: Chance) -> bool:
+        """With f(c) = E[(X − c)²], a reader's f(X) is random. Put in literally, it would be 0."""
+        pairs = zip(self.arguments, values, strict=True)
+        constants = [old for old, new in pairs if chance.varies(new) and not chance.varies(old)]
+        means = (n for n in walk(self) if isinstance(n, Expectation) and chance.varies(*n.args))
+        return bool(constants) and any(mentions(mean, *unknowns(*constants)) for mean in means)
 
     def _sympystr(self, printer: sp.StrPrinter) -> str:
         return f"({printer.doprint(self.meaning)})"

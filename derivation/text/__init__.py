@@ -13,6 +13,7 @@ from .reading import (
     Odds,
     Problem,
     Reading,
+    Scope,
     Syntax,
     full_name,
     may_be_random,
@@ -23,7 +24,7 @@ from .reading import (
 )
 
 __all__ = [
-    "Condition", "FUNCTION_WORDS", "MARKS", "Odds", "Problem", "Reading", "Syntax",
+    "Condition", "FUNCTION_WORDS", "MARKS", "Odds", "Problem", "Reading", "Scope", "Syntax",
     "breakable_latex", "full_name", "identifier", "in_chinese", "latex", "latex_words",
     "may_be_random", "message", "of_symbol", "parse", "parse_conditions", "pieces", "plain",
     "plain_name", "read_back", "source", "tokens", "unbroken",

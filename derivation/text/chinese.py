@@ -72,7 +72,7 @@ diag needs a column | diag 的参数应是列向量
 list the numbers that it compares | 请列出要比较的各个数
 Write out the density of a normal vector | 请直接写出多元正态分布的密度
 this could be a binomial. Write \binom{n}{k}, or (C_n)^k | 这可能是组合数。请写成 \binom{{n}}{{k}} 或 (C_n)^k
-a bold letter needs its shape, as in {} \in \mathbb{R}^n | 粗体字母需要声明维数，例如 {} \in \mathbb{{R}}^n
+a vector or a matrix needs its shape, as in {} \in \mathbb{R}^n | 向量和矩阵需要声明维数，例如 {} \in \mathbb{{R}}^n
 The size of {} must be a positive whole number | {} 的维数必须是正整数
 an entry of a matrix needs its row and its column | 矩阵的元素需要行、列两个下标
 the size of {} is not known. Write it as a subscript: {}_n | 不知道 {} 的阶数，请用下标写明：{}_n
@@ -91,9 +91,25 @@ give the range of {}, as in {}_{i=1}^{n} | 请写出 {} 的范围，例如 {}_{{
 write its range as {}_{i=1}^{n} | 请把范围写成 {}_{{i=1}}^{{n}}
 the orders above and below differ | 分子与分母的求导阶数不一致
 the order of a derivative must be a number from 1 to 6 | 导数的阶数必须是 1 到 6 的整数
-how {} varies with {} is not known. Define it with := | 不知道 {} 如何随 {} 变化，请用 := 定义它
+how {} varies with {} is not known. {} | 不知道 {} 如何随 {} 变化。{}
+Define it with :=, or write c for a constant | 请用 := 定义它；若它是常数，请改用字母 c
 a derivative must be by one variable, or by a function of one | 只能对一个变量，或对一元函数求导
-{} stands beside a matrix. Give its shape, or {} \in \mathbb{R} | {} 与矩阵相乘。请声明它的维数，或写明 {} \in \mathbb{{R}}
+{} stands beside a matrix. Give its shape, or {} \in \mathbb{R}. The identity is written I, and a zero matrix 0 | {} 与矩阵写在一起。请声明它的维数，或写明 {} \in \mathbb{{R}}。单位矩阵请写成 I，零矩阵请写成 0
+this could be a derivative. Write it with \frac{d}{dx} | 这可能是导数，请写成 \frac{{d}}{{dx}} 的形式
+this starts at 1, and the claim at 0. Give the entry at 0 its own letter | 这个条件的下标从 1 开始，而命题用到了下标 0。请另用一个字母表示第 0 项
+{} may be random. Write it as a letter that is declared so | {} 可能是随机的。请用一个字母表示它，并声明为随机变量
+an order statistic cannot be read. Give it a letter of its own | 不支持次序统计量的记号，请另用一个字母表示它
+{} could start a differential. Write a derivative as \frac{dy}{dx}, or give {} \in \mathbb{R} | {} 可能是微分或增量的记号。导数请写成 \frac{{dy}}{{dx}}；若它是一个数，请写明 {} \in \mathbb{{R}}
+\Delta can stand only before a plain letter. Name the change | \Delta 后面只能跟单个字母，请另用一个字母表示这个增量
+Say what the capitals are: A \in \mathbb{R}, or A \in \mathbb{R}^{n \times n} | 请写明大写字母是数还是矩阵：A \in \mathbb{{R}} 或 A \in \mathbb{{R}}^{{n \times n}}
+Leave the identity I undeclared, or rename this I | 单位矩阵 I 无须声明；若不是单位矩阵，请换一个字母
+{} is defined for a constant, and this argument is random. If it may be, declare it so in the definition | {} 是对常数定义的，而这里代入了随机变量。若允许如此，请把定义中的自变量声明为随机变量
+{} could be a function. Put its argument in brackets, or write \cdot | {} 可能是函数。请给它的自变量加上括号；若是乘积，请写出 \cdot
+For one of two values, put ± on the right. For both signs, write two steps | 若表示取两个值之一，请把 ± 写在右边；若表示两种符号都成立，请分成两步
+Write (A^{-1})_{ij} or 1/A_{ij} | 请写成 (A^{{-1}})_{{ij}} 或 1/A_{{ij}}
+write a derivative at a point as [\frac{d}{dx} f(x)]_{x=a} | 某一点处的导数请写成 [\frac{{d}}{{dx}} f(x)]_{{x=a}}
+For a product write \cdot; for a point, [\frac{df}{dx}]_{x=a} | 若是乘积，请写出 \cdot；若是某一点处的导数，请写成 [\frac{{df}}{{dx}}]_{{x=a}}
+after ∀, no value can be left out. Say what holds for all, with \delta_{ij} or cases | ∀ 后面不能排除任何取值。请用 \delta_{{ij}} 或分段函数写出对所有取值都成立的式子
 say below it what it runs over | 请在下方写明对哪个变量取最值
 a conditional form cannot be read | 不支持带条件的形式
 say by what, as in \nabla_\theta | 请写明对哪个变量求梯度，例如 \nabla_\theta

@@ -52,7 +52,8 @@ $$\newcommand{\sq}[1]{\left(#1\right)^2} \sq{a+1} = \sq a + 2a + 1$$ | proved
 $$\def\x{\x\x} \x = 1$$ | not checked
 `$$1 = 2$$` <!-- $$1 = 2$$ --> It costs $5 = $6. $$1 = 1$$ | proved
 $$\sin^2 z + \cos^2 z = 1$$ | undecided
-Let $u = t^2$. $$\frac{d}{dt}(tu) = u$$ $$\frac{d}{dt}(tu) = 3u$$ | not checked, proved
+Let $u = t^2$. $$\frac{d}{dt}(tu) = u$$ $$\frac{d}{dt}(tu) = 3u$$ | refuted, proved
+Let $u = t^2$. $$\frac{\partial}{\partial t}(tu) = u$$ | not checked
 Let $u = x^2$. $$\frac{d}{dx} u = 3x^2$$ where $u = x^3$. | proved
 Let $y = wx + \epsilon$. $$\frac{d}{dw}(y - wx)^2 = 0$$ | not checked
 We fit $y = wx + b$. $$\frac{d}{db}(y - wx - b)^2 = 2(y - wx - b)$$ | refuted
@@ -61,7 +62,7 @@ When $ab = 0$ it is so. $$(a + b)^2 = a^2 + b^2$$ | refuted
 $S \in \mathbb{R}^{n \times n}$ need not be symmetric. $$S^2 = S^\top S$$ | refuted
 $c$ is a matrix eigenvalue. $$2c = c + c$$ | proved
 $$0.05 \cdot 0.05 = 0.01$$ $$\frac{d}{dx}(0.01x^2) = 0.01x$$ | refuted, refuted
-$$\frac{d}{dt}(tv) = v$$ where $v = \sin t$. | not checked
+$$\frac{\partial}{\partial t}(tv) = v$$ where $v = \sin t$. | not checked
 $$r = \weird{y_i}$$ $$\sum_{i=1}^n r = nr$$ | definition, not checked
 $$r = 2s$$ $$s = y_i$$ $$\sum_{i=1}^n r = nr$$ | definition, definition, not checked
 As $y = wx + \epsilon$: $$\frac{d}{dw}(y - wx)^2 = -2x(y - wx)$$ | proved

@@ -115,7 +115,7 @@ def test_it_does_not_guess(step, cause):
 \frac{\partial}{\partial\theta} h_\theta(x) = 0 | - | varies with
 \frac{\partial}{\partial\theta} \log p_\theta = 0 | p_\theta > 0 | varies with
 \nabla_\theta (\theta_0 + \theta_1 x) = 0 | - | varies with
-\frac{d}{dx} y^2 = 2yy' | - | could be a derivative
+\frac{\partial}{\partial x} y^2 = 2yy' | - | could be a derivative
 \int_0^1 p(x) dx = p/2 | - | looks like a function
 \frac{d^2}{dx^2} \sigma(wx + b) = 0 | - | two ways
 f^{-1}(x) = \frac12 | f(x) := 2x | inverse function

@@ -90,6 +90,8 @@ class Point:
     model: Model
     values: dict[Slot, Number] = field(default_factory=dict)
     touched: dict[Slot, None] = field(default_factory=dict)
+    # The entries of random arrays that were read. Not every one has a value of its own.
+    drawn: set[Slot] = field(default_factory=set)
     # Values at which an equation is known to hold, though intervals alone cannot show it.
     roots: dict[Case, dict[Slot, Number]] = field(default_factory=dict)
 
@@ -97,9 +99,13 @@ class Point:
     dead_ends: set[Hashable] = field(default_factory=set)
 
     def evaluator(self) -> Evaluator:
-        """A fresh evaluator, whose reads are recorded in `touched`."""
-        self.touched = {}
-        return Evaluator(self.math, self._read, self.heads, model=self.model)
+        """A fresh evaluator, whose reads are recorded in `touched` and `drawn`."""
+        self.touched, self.drawn = {}, set()
+        return Evaluator(self.math, self._read, self.heads, model=self.model, drawn=self.drawn)
+
+    def places(self) -> set[int | Fraction]:
+        """The subscripts that the last evaluator has read."""
+        return {k for slot in (*self.touched, *self.drawn) for k in slot[1:]}
 
     def unchanged(self, before: dict[Slot, Number]) -> bool:
         return all(self.values[slot] is value for slot, value in before.items())
@@ -154,18 +160,16 @@ class Point:
             return all(sign(x) in case[0].signs for x in gap)
         return False
 
-    def honours(self, hypotheses: tuple[Comparison, ...], seen: list[Slot], repair: bool) -> bool:
-        """Whether the hypotheses hold. To repair one, change only the values that it reads."""
-        places = {k for slot in seen for k in slot[1:]} or {1}
+    def honours(self, hypotheses: tuple[Comparison, ...], repair: bool) -> bool:
+        """Whether they hold for what was last read. A repair changes only what one reads."""
+        places = self.places() or {1}
         general = any(hypothesis.for_all for hypothesis in hypotheses)
         for attempt in range(REPAIRS):
             intact, checked = True, set(places)
             for case in _cases(hypotheses, checked):
                 holds = self._holds(case)
-                if general and not _largest_offset(
-                    case[0]
-                ):  # what one reads, the others must hold for
-                    places.update(k for slot in self.touched for k in slot[1:])
+                if general and not _largest_offset(case[0]):
+                    places |= self.places()  # what one reads, the others must hold for
                 if not holds and not repair:
                     return False
                 if not holds:

@@ -174,8 +174,8 @@ class Search:
                     found = self._sides(point)
                 except Unknown:
                     found = None
-                seen, before = list(point.touched), dict(point.values)
-                if not point.honours(self.hypotheses, seen, repair):
+                before = dict(point.values)
+                if not point.honours(self.hypotheses, repair):
                     return None
                 if point.unchanged(before):
                     self.witnessed = True

@@ -21,10 +21,11 @@ from ...expressions import (
 )
 from ..identifiers import identifier
 from ..latex import latex
+from .dependence import Point
 from .parser import parse
 from .reader import Reader
 from .scope import Scope, full_name
-from .syntax import Syntax
+from .syntax import Items, Syntax
 from .tokens import FUNCTION_WORDS
 
 
@@ -51,6 +52,9 @@ class _KnowingReader(Reader):
 
     def require_known_dependence(self, *_: object) -> None:
         """The chain has declared what each name is."""
+
+    def place_of_call(self, operand: Items, *_: object) -> tuple[Items, Point]:
+        return operand, {}
 
     def times(self, left: Expr, right: Expr, sign: str) -> Expr:
         """θᵀx⁽ⁱ⁾ of two arrays is their dot product."""

@@ -90,8 +90,7 @@ class Calls(Names):
             return self._raised(
                 lambda *values: self.defined(key, definition, [*places, *values], name), name
             )
-        if bracket.text != "(":
-            return None
+        self.refuse_if_derivative(name)
         is_free = not scope.is_declared(full_name(name)) and full_name(name) not in scope.standing
         if is_free and (special := special_call(name, len(bracket.parts))):
             return special if name.sample else self._raised(special, name)
@@ -127,7 +126,7 @@ class Calls(Names):
             return self.choices.other(("call", key), cure, odds)
         is_factor = key in scope.shapes or key in scope.sizes or key in scope.known or key == "e"
         is_factor |= scope.assumptions.get(key, {}).get("integer", False)
-        is_tight = bracket.holds_one_name
+        is_tight = bracket.holds_one_name or scope.is_bare_word(name)
         if key in scope.definitions:  # it may be meant as a function of its variable
             is_factor |= is_matrix(self.name(name, None))
             is_tight |= bracket.parts[0].kind in ("number", "negative")

@@ -19,11 +19,8 @@ from ...expressions import (
     rebuilt,
     unknowns,
 )
-from .calls import Calls
-from .scope import full_name
+from .dependence import Dependence
 from .syntax import Items, Syntax, as_product
-
-_CONSTANTS = ("a", "b", "c", "k")
 
 
 def _differential(tree: Syntax) -> tuple[Syntax | None, Items] | None:
@@ -35,7 +32,7 @@ def _differential(tree: Syntax) -> tuple[Syntax | None, Items] | None:
 
 
 @dataclass
-class Derivatives(Calls):
+class Derivatives(Dependence):
     def product(self, items: Items, like: Shape | None) -> Expr:
         raise NotImplementedError
 
@@ -85,40 +82,21 @@ class Derivatives(Calls):
         else:
             result = self.rest(tree, items)
         operand = own or operand[: len(operand) - len(items)]
+        operand, point = self.place_of_call(operand, result, variables)
+        result = self.product(operand, None) if point else result
         self.require_known_dependence(as_product(operand), result, variables, tree)
         for by in variables:
             result = self.differentiated(result, self.value(by), by)
+        if not point and len(own) == 1 and own[0].kind == "name":
+            point = self.place_after(own[0], variables, items)
+        if point:
+            moved = [self.value(by) for by in point]
+            places = zip(point.values(), moved, strict=True)
+            values = [self.fitting(self.value(new), old, new) for new, old in places]
+            result = as_matrix(At(result, moved, values))
         if is_matrix(result) and self.choices.other("layout", "") and len(variables) == 1:
             result = raw(sp.Transpose, result)
         return self.superscript(result, tree) if tree.kind == "frac" else result
-
-    def require_known_dependence(
-        self, operand: Syntax, value: Expr, variables: list[Syntax], sign: Syntax
-    ) -> None:
-        """Whoever writes dy/dx, or h with θ below it, does not mean a constant."""
-        letters, own = {by.text for by in variables}, set(map(full_name, variables))
-        is_absent = not any(mentions(value, *unknowns(self.value(by))) for by in variables)
-        suspects = [
-            name
-            for name in operand.operands()
-            if name.lower
-            and own & name.lower.names()
-            and (is_absent or full_name(name) in self.scope.functions)
-            and not self.scope.definitions.get(self.scope.key(name))
-        ]
-        if is_absent and sign.kind == "nabla":  # θ₀ is then a part of θ
-            suspects += [name for name in operand.operands() if name.text in letters]
-        is_bare = operand.kind == "name" and not operand.upper and not isinstance(value, Named)
-        if is_bare and unknowns(value) and operand.text not in letters:
-            is_data = self.scope.is_entry(operand) and operand.text in "xy"
-            is_constant = (
-                operand.text in _CONSTANTS or is_data or self.scope.is_declared(operand.text)
-            )
-            is_on_top = sign.kind == "frac" and sign.parts[0].kind == "product"
-            suspects += [operand] if is_on_top or not is_constant else []
-        for name in suspects:
-            what, by = full_name(name), full_name(variables[0])
-            self.fail(name, f"how {what} varies with {by} is not known. Define it with :=.")
 
     def differentiated(self, expr: Expr, by: Expr, tree: Syntax) -> Expr:
         by = by.arg if isinstance(by, sp.Transpose) else by

@@ -1,5 +1,6 @@
 """Names as symbols, entries, matrices and uses of definitions."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -10,6 +11,7 @@ from sympy import Expr, S
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ...expressions import (
+    Chance,
     InputError,
     MatrixSample,
     MatrixSamples,
@@ -23,11 +25,14 @@ from ...expressions import (
     raise_to,
     raw,
     substitute,
+    unknowns,
 )
 from .scope import Definition, Scope, full_name
 from .syntax import Syntax
 from .tokens import Unreadable
 
+_IDENTITIES = ("I", r"\boldsymbol{I}", r"\mathbb{I}")
+_ANY_SIZE = sp.Dummy("n", integer=True, positive=True)
 _ONES = (r"\boldsymbol{1}", r"\mathbb{1}")
 
 
@@ -84,6 +89,15 @@ class Names:
             return known
         if (constant := self.constant(tree, like)) is not None:
             return constant
+        if tree.lower and tree.lower.kind == "bracket" and tree.lower.text == "(":
+            self.fail(tree, "an order statistic cannot be read. Give it a letter of its own.")
+        if text in scope.prefixes:
+            self.fail(
+                tree,
+                rf"{text} could start a differential. Write a derivative as "
+                rf"\frac{{dy}}{{dx}}, or give {text} \in \mathbb{{R}}.",
+            )
+        self.refuse_if_derivative(tree)
         if self.is_binomial(tree):
             self.fail(tree, r"this could be a binomial. Write \binom{n}{k}, or (C_n)^k.")
         sample = [tree.sample] if tree.sample and text in scope.sampled else []
@@ -102,6 +116,17 @@ class Names:
         kind = Samples if sample else sp.IndexedBase
         return kind(stem, **scope.traits(f"{stem}_#"))[tuple(places)]
 
+    def refuse_if_derivative(self, tree: Syntax) -> None:
+        """y′ or ẏ, where y is defined; and fₓ, where f is defined as a function of x."""
+        scope, stem = self.scope, re.sub(r"^\\d?dot\{(.*)\}$|'+$", r"\1", tree.text)
+        definition = scope.definitions.get(stem)
+        if not definition or scope.is_declared(full_name(tree)):
+            return
+        arguments = {argument.text for argument in definition.arguments}
+        by = tree.lower.names() if tree.lower else set()
+        if stem != tree.text or (by and by <= arguments):
+            self.fail(tree, r"this could be a derivative. Write it with \frac{d}{dx}.")
+
     def is_binomial(self, tree: Syntax) -> bool:
         """As Chinese and Russian books write it."""
         scope, lower, upper = self.scope, tree.lower, tree.upper
@@ -118,10 +143,23 @@ class Names:
         if definition := self.scope.definitions.get(key):
             return self.defined(key, definition, None, tree)
         if key in self.scope.shapes:
-            return self.matrix(key, key)
-        if key.startswith(r"\boldsymbol") and not self.scope.is_declared(key):
-            self.fail(tree, rf"a bold letter needs its shape, as in {key} \in \mathbb{{R}}^n.")
+            return self.declared_matrix(key)
+        if key.startswith((r"\boldsymbol", r"\vec")) and not self.scope.is_declared(key):
+            self.fail(
+                tree, rf"a vector or a matrix needs its shape, as in {key} \in \mathbb{{R}}^n."
+            )
+        cure = r"Say what the capitals are: A \in \mathbb{R}, or A \in \mathbb{R}^{n \times n}."
+        may_be_matrix = self.scope.may_have_matrices and self.scope.is_bare_capital(key)
+        if may_be_matrix and self.choices.other("matrices", cure):
+            return sp.MatrixSymbol(key, _ANY_SIZE, _ANY_SIZE)
         return sp.Symbol(key, **self.scope.traits(key))
+
+    def declared_matrix(self, key: str) -> Expr:
+        matrix, cure = self.matrix(key, key), "Leave the identity I undeclared, or rename this I."
+        may_be_identity = key in _IDENTITIES and matrix.rows == matrix.cols
+        if may_be_identity and self.choices.other(key, cure, Odds.REMOTE):
+            return sp.Identity(matrix.rows)
+        return matrix
 
     def matrix(self, name: str, key: str) -> Expr:
         sizes = [evaluated(self.value(size)) for size in self.scope.shapes[key]]
@@ -135,11 +173,11 @@ class Names:
             self.fail(tree, "an entry of a matrix needs its row and its column.")
         return raw(MatrixElement, matrix, *[*(evaluated(p) - 1 for p in places), S.Zero][:2])
 
-    def indices(self, tree: Syntax) -> list[Expr]:
+    def indices(self, tree: Syntax, of_matrix: bool = False) -> list[Expr]:
         """x_{ij} has two. x_{2i} has one, unless x is a matrix."""
         assert tree.lower
         lower = tree.lower
-        two = len(self.scope.shapes.get(tree.text, ())) == 2
+        two = of_matrix or len(self.scope.shapes.get(tree.text, ())) == 2
         if lower.kind == "number" and two and len(lower.text) == 2:
             return [S(int(digit)) for digit in lower.text]
         letters = lower.kind == "product" and all(p.kind in ("name", "number") for p in lower.parts)
@@ -168,7 +206,7 @@ class Names:
             and len(pair := self.indices(tree)) == 2
         ):
             return sp.KroneckerDelta(*pair, evaluate=False)
-        identity = text in ("I", r"\boldsymbol{I}", r"\mathbb{I}") and text not in scope.families
+        identity = text in _IDENTITIES and text not in scope.families
         if not (identity and (tree.lower or scope.shapes)) and text not in (
             *_ONES,
             r"\boldsymbol{0}",
@@ -220,7 +258,17 @@ class Names:
         if values is not None:
             values = [self.fitting(new, old, tree) for old, new in zip(own, values, strict=True)]
         named = Named(template, inner.value(definition.body), *own)
-        return named if values is None else with_arguments(named, values)
+        if values is None:
+            return named
+        parts = unknowns(named, *values)
+        random = frozenset(x for x in parts if x.name.partition("_")[0] in self.scope.random)
+        if named.would_capture(values, Chance(random)):
+            self.fail(
+                tree,
+                f"{name.text} is defined for a constant, and this argument is random. "
+                "If it may be, declare it so in the definition.",
+            )
+        return with_arguments(named, values)
 
 
 def with_arguments(named: Named, values: Sequence[Expr]) -> Expr:

@@ -192,6 +192,9 @@ class _Parser:
         if (mark := marks.get(self.peek(braced))) is not None:
             self.position += 1 + 2 * braced
             return Syntax("mark", text=mark, place=self.place)
+        if list(map(self.peek, range(4))) in (["{", "-", sign, "}"] for sign in (r"\top", "#T")):
+            self.position += 4
+            return Syntax("negative", (Syntax("name", text="T"),), place=self.place)
         if self.source[self.tokens[self.position - 1].place :].startswith("**"):  # as in Python
             return Syntax("bracket", (self.signed(self.atom),), "{")
         if re.match(r"\d\d|-\w", self.source[self.place :]):

@@ -16,13 +16,15 @@ from ...expressions import (
     refuse_past_limits,
     unknowns,
 )
-from .conditions import declare, parse_conditions, statements, with_own_index
+from .conditions import parse_conditions, with_own_index
+from .declarations import declare
 from .fonts import unbolded, unified
 from .names import Choices, Doubt
 from .parser import parse
 from .randomness import with_ties_settled
 from .reader import Reader
 from .scope import Scope
+from .statements import statements
 from .syntax import Condition, Syntax
 from .tokens import Unreadable
 

@@ -8,6 +8,7 @@ from sympy import Expr
 
 from ...expressions import (
     InputError,
+    Samples,
     Shape,
     argmax,
     argmin,
@@ -20,6 +21,7 @@ from ...expressions import (
 )
 from .derivatives import Derivatives
 from .functions import apply_function
+from .scope import full_name
 from .syntax import Items, Syntax, as_product
 
 _OPERATORS = ("function", "big", "nabla", "optimum")
@@ -72,13 +74,20 @@ class Products(Derivatives):
 
     def times(self, left: Expr, right: Expr, sign: str) -> Expr:
         for one, other in (left, right), (right, left):
-            if one.is_Symbol and is_matrix(other) and self.scope.is_bare_capital(one.name):
-                raise InputError(
-                    rf"{one.name} stands beside a matrix. Give its shape, or {one.name} \in "
-                    r"\mathbb{R}."
-                )
+            if is_matrix(other):
+                self.refuse_bare_capital(one)
         is_dot = sign and _are_columns(left, right)
         return multiply(raw(sp.Transpose, left) if is_dot else left, right)
+
+    def refuse_bare_capital(self, beside_matrix: Expr) -> None:
+        for one in sp.Mul.make_args(beside_matrix):
+            one = one.base if one.is_Pow else one
+            one = one.base if one.is_Indexed and isinstance(one.base, Samples) else one
+            if isinstance(one, sp.Symbol | Samples) and self.scope.is_bare_capital(one.name):
+                raise InputError(
+                    rf"{one.name} stands beside a matrix. Give its shape, or {one.name} \in "
+                    r"\mathbb{R}. The identity is written I, and a zero matrix 0."
+                )
 
     def run(self, items: Items, stops: Sequence[str]) -> int:
         """How many factors stand side by side at the front."""
@@ -103,7 +112,22 @@ class Products(Derivatives):
             return called
         if self.is_moment(tree):
             return self.moment(tree, self.bare_operand(tree, items))
+        if tree.kind == "name" and items and items[0].kind in ("name", "number"):
+            if tree.text == r"\Delta" and tree.text in self.scope.prefixes:
+                return self.increment(items.pop(0))
+            if self.scope.is_bare_word(tree):
+                self.fail(
+                    tree,
+                    rf"{tree.text} could be a function. Put its argument in brackets, "
+                    r"or write \cdot.",
+                )
         return self.value(tree, like)
+
+    def increment(self, name: Syntax) -> Expr:
+        """Δx is one number."""
+        if not self.name(name, None).is_Symbol:
+            self.fail(name, r"\Delta can stand only before a plain letter. Name the change.")
+        return self.superscript(sp.Symbol(rf"\Delta_{{{full_name(name)}}}", real=True), name)
 
     def bare_operand(self, letter: Syntax, items: Items) -> Syntax:
         """EX² is the mean of X². In EXY, it is not clear where the mean ends."""

@@ -34,6 +34,7 @@ from ...expressions import (
     shape,
     summed,
 )
+from .names import Odds
 from .products import Products
 from .scope import full_name
 from .syntax import Syntax
@@ -69,11 +70,20 @@ class Reader(Products):
             return Entails(first, second) if tree.text == r"\implies" else Entails(second, first)
         if tree.kind != "relation":
             self.fail(tree, "this is no claim. Write two sides, with = or an inequality between.")
-        if self.upper_sign is None and any(node.kind == "either" for node in tree.nodes()):
-            return sp.Or(*(replace(self, upper_sign=up).statement(tree) for up in (True, False)))
+        if self.upper_sign is None and tree.has_either:
+            join = sp.Or if self.means_either_sign(tree) else sp.And
+            return join(*(replace(self, upper_sign=up).statement(tree) for up in (True, False)))
         signs, sides = tree.text.split(), self.alike(tree.parts, None)
         links = [self.link(*step, tree) for step in zip(sides, signs, sides[1:], strict=False)]
         return links[0] if len(links) == 1 else sp.And(*links)
+
+    def means_either_sign(self, relation: Syntax) -> bool:
+        """x = ±2 has one of the signs. An identity, an inequality and x ≠ ±2 hold with each."""
+        first, *others = (side.has_either for side in relation.parts)
+        if set(relation.text.split()) != {"="} or (first and any(others)):
+            return False
+        cure = "For one of two values, put ± on the right. For both signs, write two steps."
+        return not first or self.choices.other(relation.place, cure, Odds.EVEN)
 
     def link(self, left: Expr, sign: str, right: Expr, tree: Syntax) -> Basic:
         if sign in (r"\succ", r"\succeq"):
@@ -96,6 +106,8 @@ class Reader(Products):
             found[place] = self.value(tree, like)
             with suppress(OutOfScope):
                 like = shape(found[place]) if is_matrix(found[place]) else like
+        for value in found.values() if any(map(is_matrix, found.values())) else ():
+            self.refuse_bare_capital(value)
         return [found[place] for place in range(len(trees))]
 
     def value(self, tree: Syntax, like: Shape | None = None) -> Expr:
@@ -115,7 +127,9 @@ class Reader(Products):
                 self.fail(tree, "an integral needs both its ends.")
             ends = filter(None, (tree.lower, tree.upper))
             limits = sp.Tuple(*map(self.value, (tree.parts[1], *ends)))
-            return raw(sp.Integral, self.value(tree.parts[0]), limits)
+            integrand = self.value(tree.parts[0])
+            self.require_known_dependence(tree.parts[0], integrand, [tree.parts[1]], tree)
+            return raw(sp.Integral, integrand, limits)
         if tree.kind == "bracket":
             return self.bracket(tree, like)
         if tree.lower and not (tree.kind == "prime" and tree.parts[0].kind == "name"):
@@ -195,6 +209,8 @@ class Reader(Products):
         upper = tree.upper
         if upper is None:
             return base
+        if upper.kind == "negative" and upper.parts[0].text == "T" and is_matrix(base):
+            return raw(sp.Transpose, raise_to(base, S.NegativeOne))
         letter = upper.is_plain_name and upper.text in ("T", "t")
         if upper.kind == "mark" or (letter and shape(base)):
             if upper.kind == "mark" and upper.text == "*":
@@ -211,6 +227,8 @@ class Reader(Products):
                 tree, rf"T could be a transpose or a power. {_DECLARE} Or give T \in \mathbb{{R}}."
             )
         exponent = self.number(upper)
+        if exponent == -1 and tree.lower and self.is_of_inverse(base, tree):
+            return raw(MatrixElement, raise_to(base.parent, exponent), *base.args[1:])
         if base is S.Exp1:
             return sp.exp(exponent, evaluate=False)
         if isinstance(base, sp.Pow) and isinstance(base.base, SquaredNorm) and exponent == 2:
@@ -221,6 +239,12 @@ class Reader(Products):
             with suppress(InputError):  # only some squares pass for a name
                 return Named(f"{base.args[0]}^2", base.meaning.base)
         return raise_to(base, exponent)
+
+    def is_of_inverse(self, entry: Expr, tree: Syntax) -> bool:
+        """A⁻¹ with two subscripts is an entry of the inverse, more often than a reciprocal."""
+        is_square = isinstance(entry, MatrixElement) and entry.parent.rows == entry.parent.cols
+        cure = r"Write (A^{-1})_{ij} or 1/A_{ij}."
+        return is_square and not self.choices.other(tree.place, cure, Odds.REMOTE)
 
     def bracket(self, tree: Syntax, like: Shape | None) -> Expr:
         if tree.text == r"\langle" and len(tree.parts) == 2:
@@ -265,7 +289,8 @@ class Reader(Products):
         if all(place.kind == "relation" and place.text == "=" for place in places):
             variables, point = ([self.value(p.parts[side]) for p in places] for side in (0, 1))
         elif is_matrix(inner):
-            return self.superscript(self.entry(inner, self.indices(tree), tree), tree)
+            entry = self.entry(inner, self.indices(tree, inner.cols != 1), tree)
+            return self.superscript(entry, tree)
         else:
             own = {
                 full_name(v): v for v in self.scope.integrated if v.text in tree.parts[0].names()

@@ -1,17 +1,22 @@
 """What each name stands for: as declared, or as its uses show."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from sympy import Basic
 
+from .habits import has_matrix_algebra, prefixes, with_several_subscripts
 from .moments import MEANS, moment_letters
 from .syntax import Syntax
 
 _INDEX_LETTERS = {"i", "j", "k"}
 _SAMPLE_LETTERS = {*_INDEX_LETTERS, "t", "n", "m", "l", "s"}
 _FUNCTION_LETTERS = {"f", "g", "h"}
+_CAPITAL = re.compile(
+    r"(\\(?!mathrm)\w+\{)*([A-Z]|\\(Sigma|Lambda|Omega|Phi|Psi|Theta))\}*([_^].*)?"
+)
 
 
 def full_name(tree: Syntax) -> str:
@@ -60,6 +65,12 @@ class Scope:
     moments: set[str] = field(default_factory=set)
     # Whether the author writes E[(X − μ)²], so that a power after the bracket is one of the mean.
     has_powers_inside: bool = False
+    # A d or a Δ that never stands alone, and so is no number.
+    prefixes: set[str] = field(default_factory=set)
+    # Whether capitals that nothing declares are used as matrices would be.
+    may_have_matrices: bool = False
+    # The letters that have several subscripts.
+    varied: set[str] = field(default_factory=set)
     # Nodes that exist already, by their print. A chain's names come from here.
     known: dict[str, Basic] = field(default_factory=dict)
 
@@ -75,7 +86,7 @@ class Scope:
                 self.integrated.append(node.parts[1])
             elif node.kind == "product":
                 for name, bracket in pairwise(node.parts):
-                    if bracket.is_call_bracket and (bracket.text == "(" or name.text in MEANS):
+                    if bracket.is_call_bracket:
                         called.add(id(name.unprimed))
                         self._note_call(name.unprimed, bracket)
                         passed += bracket.parts if self._is_defined(name) else ()
@@ -94,6 +105,11 @@ class Scope:
             if node.sample and node.text in self.sampled:
                 self.whole |= node.sample.names()
         self.sizes |= {n for sizes in self.shapes.values() for size in sizes for n in size.names()}
+        taken = self.sizes | self.whole
+        self.prefixes = {x for x in prefixes(nodes) - taken if not self.is_declared(x)}
+        is_plain = not (self.shapes or self.random or self.functions)
+        self.may_have_matrices = is_plain and has_matrix_algebra(nodes, self.is_bare_capital)
+        self.varied = with_several_subscripts(nodes)
 
     def _is_defined(self, name: Syntax) -> bool:
         return name.kind == "name" and full_name(name) in self.definitions
@@ -164,8 +180,12 @@ class Scope:
         )
 
     def is_bare_capital(self, key: str) -> bool:
+        is_declared = self.is_declared(key) or self.is_declared(f"{key}_#")
         is_count = key in self.sizes | self.whole
-        return len(key) == 1 and key.isupper() and not is_count and not self.is_declared(key)
+        return bool(_CAPITAL.fullmatch(key)) and not is_count and not is_declared
+
+    def is_bare_word(self, name: Syntax) -> bool:
+        return name.text.startswith(r"\mathrm") and not self.is_declared(self.key(name))
 
     def may_be_function(self, name: Syntax) -> bool:
         return full_name(name) not in self.standing and not self.is_declared(self.key(name))

@@ -83,6 +83,15 @@ class Syntax:
         return len(self.parts) == 1 and self.parts[0].kind == "name" and not self.parts[0].upper
 
     @property
+    def is_point(self) -> bool:
+        """Whether a bracket holds what a factor would not: a list, a name or a number."""
+        return len(self.parts) > 1 or self.holds_one_name or not self.parts[0].names()
+
+    @property
+    def has_either(self) -> bool:
+        return any(node.kind == "either" for node in self.nodes())
+
+    @property
     def bars(self) -> tuple[bool, ...]:
         return tuple("|" in joint for joint in self.joints)
 
@@ -108,6 +117,8 @@ class Syntax:
         if self.kind in ("name", "number", "word"):
             own = rf"\mathrm{{{self.text}}}" if self.kind == "word" else self.text
             return own + (f"_{{{self.lower.label()}}}" if self.lower else "")
+        if self.kind == "bracket" and self.text == "(":
+            return f"({','.join(part.label() for part in self.parts)})"
         joint = {"list": ",", "sum": "", "negative": ""}.get(self.kind, " ")
         labels = [part.label() for part in self.parts]
         if self.kind == "sum":
@@ -130,8 +141,9 @@ class Condition:
     kind: str
     subjects: tuple[Syntax, ...]
     detail: Syntax | None = None
-    # The variable after ∀, if there is one.
+    # The variable after ∀, if there is one, and whether its range is said to start at 1.
     for_all: str = ""
+    from_one: bool = False
 
     @property
     def trees(self) -> tuple[Syntax, ...]:

@@ -17,16 +17,17 @@ FUNCTION_WORDS = set(
 _BARE_WORDS = FUNCTION_WORDS - {"tr", "Tr"} | set("sqrt sigmoid softmax softplus ReLU relu".split())
 _TOKEN = re.compile(
     rf"%[^\n]*|\\[a-zA-Z]+\*?|\\.|(?<![_^])(?P<word>(?:{'|'.join(sorted(_BARE_WORDS))})"
-    r"(?=\s*(?:[(\[]|\\left|\\\{)|(?:(?<=log|exp)|(?<=ln))(?:\s+[\w\\]|_))"
+    r"(?=\s*(?:[(\[]|\\left|\\\{)|(?:(?<=log|exp|sin|cos|tan)|(?<=ln))(?:\s+[\w\\]|[_^]))"
     rf"|{'|'.join(name for name in LETTERS if len(name) > 3)}"
-    r"|(?<![a-zA-Z])(?:pi|eta|phi|rho|tau)(?![a-zA-Z]))"
+    r"|(?<![a-zA-Z])(?:pi|eta|phi|psi|chi|rho|tau)(?![a-zA-Z]))"
     r"|\d+\.\d+|\.\d+|<=>|(?<![{^])\*\*|[<>!:=]=|=:|\S",
     re.DOTALL,
 )
 # Letters that are surely a word, though none that is known.
 _RUN_TOGETHER = re.compile(
     rf"(?<![a-zA-Z^_])(?![a-z](?:{'|'.join(sorted(_BARE_WORDS))})\()"
-    r"(?:[a-z]{4,}(?=\()|abs(?=\()|argm[a-z]+|log(?=\d))"
+    r"(?:[a-z]{4,}(?=\()|abs(?=\()|argm[a-z]+|(?<!_\{)(?:mu|nu|xi)(?![a-zA-Z])|tr(?=[A-Z(]))"
+    r"|(?<![_^])(?<!_\{)(?:log|exp|sin|cos|tan|det|Var|ln|lg)"
 )
 _IGNORED = set(
     r"""\, \; \: \! \> ~ \quad \qquad \thinspace \enspace \displaystyle \textstyle \scriptstyle
@@ -39,6 +40,7 @@ _DROPPED_WITH_ARGUMENT = set(
 _WORD_FONTS = set(
     r"\mathrm \operatorname \operatorname* \text \textrm \mathsf \textit \mbox".split()
 )
+_BEFORE_WORDS = _WORD_FONTS | _DROPPED_WITH_ARGUMENT | {r"\ref", r"\eqref"}
 _SAME = {
     other: first
     for first, *others in map(
@@ -129,7 +131,7 @@ def _in_ascii(source: str) -> Iterator[tuple[str, int]]:
                 (t, place) for t in (("}",) if script else ()) + ((mark, "{") if mark else ())
             )
             script = mark
-        in_words = text in _WORD_FONTS or (in_words and text != "}")
+        in_words = text in _BEFORE_WORDS or (in_words and text != "}")
         if not in_words and (run := _RUN_TOGETHER.match(source, place)) and len(text) == 1:
             cure = f"{run[0]} looks like a word. Use its command, or put spaces between factors."
             raise Unreadable(cure, source, place)
