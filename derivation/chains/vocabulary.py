@@ -36,6 +36,7 @@ from ..expressions import (
     substitute,
     unknowns,
     walk,
+    would_capture,
 )
 from ..text import FUNCTION_WORDS, identifier, of_symbol, plain, plain_name, source
 
@@ -173,7 +174,7 @@ class Vocabulary:
         definitions: dict[Hashable, Named] = {}
         for use in self.names if chance.random else ():
             first = definitions.setdefault(use.spelling, use)
-            if first.would_capture(use.arguments, chance):
+            if would_capture(first, use.arguments, chance):
                 raise InputError(
                     f"{plain(first)} is defined for a constant, but in {plain(use)} the "
                     "expectation would cover the argument too. Give that another name."

@@ -35,7 +35,7 @@ from .chance import (
 from .errors import CheckerBug, Contradiction, InputError, OutOfScope, PastLimit, TooLarge
 from .inputs import MAX_BITS, conditions, exact, expression, refuse_ambiguity, refuse_past_limits
 from .mode import evaluating
-from .names import Named
+from .names import Named, would_capture
 from .nodes import (
     At,
     Dot,
@@ -122,5 +122,5 @@ __all__ = [
     "free_variables", "head_of", "is_matrix", "is_member", "logarithm", "matrix_sizes", "mentions",
     "multiplied", "multiply", "negated", "own_declarations", "plus", "raise_to", "ranges", "raw",
     "rebuilt", "refuse_ambiguity", "refuse_past_limits", "shape", "size_variables", "spelling",
-    "subscripts", "substitute", "summed", "times", "unknowns", "walk",
+    "subscripts", "substitute", "summed", "times", "unknowns", "walk", "would_capture",
 ]  # fmt: skip

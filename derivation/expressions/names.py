@@ -74,13 +74,6 @@ class Named(Shorthand):
                 )
         return substitute(self, values)
 
-    def would_capture(self, values: Sequence[Basic], chance: Chance) -> bool:
-        """With f(c) = E[(X − c)²], a reader's f(X) is random. Put in literally, it would be 0."""
-        pairs = zip(self.arguments, values, strict=True)
-        constants = [old for old, new in pairs if chance.varies(new) and not chance.varies(old)]
-        means = (n for n in walk(self) if isinstance(n, Expectation) and chance.varies(*n.args))
-        return bool(constants) and any(mentions(mean, *unknowns(*constants)) for mean in means)
-
     def _sympystr(self, printer: sp.StrPrinter) -> str:
         return f"({printer.doprint(self.meaning)})"
 
@@ -118,3 +111,11 @@ class NamedOneByOne(Named):
 
     def __rtruediv__(self, other: Any) -> Expr:
         return divide(S(other), self)
+
+
+def would_capture(name: Named, values: Sequence[Basic], chance: Chance) -> bool:
+    """With f(c) = E[(X − c)²], a reader's f(X) is random. Put in literally, it would be 0."""
+    pairs = zip(name.arguments, values, strict=True)
+    constants = [old for old, new in pairs if chance.varies(new) and not chance.varies(old)]
+    means = (n for n in walk(name) if isinstance(n, Expectation) and chance.varies(*n.args))
+    return bool(constants) and any(mentions(mean, *unknowns(*constants)) for mean in means)

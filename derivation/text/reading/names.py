@@ -26,6 +26,7 @@ from ...expressions import (
     raw,
     substitute,
     unknowns,
+    would_capture,
 )
 from .scope import Definition, Scope, full_name
 from .syntax import Syntax
@@ -262,7 +263,7 @@ class Names:
             return named
         parts = unknowns(named, *values)
         random = frozenset(x for x in parts if x.name.partition("_")[0] in self.scope.random)
-        if named.would_capture(values, Chance(random)):
+        if would_capture(named, values, Chance(random)):
             self.fail(
                 tree,
                 f"{name.text} is defined for a constant, and this argument is random. "
