@@ -16,7 +16,8 @@ _LATE_LETTER = re.compile(r"(\\\w+\{)*[x-z]")
 
 def may_be_meant_as_random(claim: Basic, given: Sequence[Basic], scope: Scope) -> list[Basic]:
     chance = Chance.of(given)
-    settled = {*chance.random, *_parameters(given)}
+    settled = {*chance.random, *(x for x in _parameters(given) if not may_be_random(x.name))}
+    counts = (scope.sizes | scope.whole) - _lone_counts(claim)
 
     def is_declared(unknown: Basic) -> bool:
         if unknown.is_Matrix:  # its shape does not say that it is constant
@@ -24,7 +25,7 @@ def may_be_meant_as_random(claim: Basic, given: Sequence[Basic], scope: Scope) -
         keys = unknown.name, f"{unknown.name}_#"
         # A sign or a range does not say so either.
         is_real = any(scope.assumptions.get(key, {}).get("real") for key in keys)
-        return is_real or unknown.name in scope.sizes | scope.whole
+        return is_real or unknown.name in counts
 
     found = (*_under_expectations(claim, given, chance), *_tied(given, chance))
     return [x for x in dict.fromkeys(found) if x not in settled and not is_declared(x)]
@@ -41,6 +42,12 @@ def unfit_to_be_random(claim: Basic) -> list[Basic]:
 
 def _means(*roots: Basic) -> list[Basic]:
     return [node for node in walk(*roots) if isinstance(node, Expectation)]
+
+
+def _lone_counts(claim: Basic) -> set[str]:
+    """The N of Var(N), though it also ends a sum."""
+    alone = (own[0] for mean in _means(claim) if len(own := unknowns(mean)) == 1)
+    return {x.name for x in alone if _CAPITAL.match(x.name)}
 
 
 def _under_expectations(claim: Basic, given: Sequence[Basic], chance: Chance) -> Iterator[Basic]:

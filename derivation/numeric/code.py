@@ -180,7 +180,8 @@ class Program:
 
     @property
     def source(self) -> str:
-        return "".join(f"import {module}\n" for module in self.imports) + f"\n\n{self.definition}"
+        imports = "".join(f"import {module}\n" for module in self.imports)
+        return f"{imports}\n\n{self.definition}".lstrip()
 
     @cached_property
     def _code(self) -> CodeType:

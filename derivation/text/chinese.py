@@ -96,7 +96,9 @@ Define it with :=, or write c for a constant | 请用 := 定义它；若它是�
 a derivative must be by one variable, or by a function of one | 只能对一个变量，或对一元函数求导
 {} stands beside a matrix. Give its shape, or {} \in \mathbb{R}. The identity is written I, and a zero matrix 0 | {} 与矩阵写在一起。请声明它的维数，或写明 {} \in \mathbb{{R}}。单位矩阵请写成 I，零矩阵请写成 0
 this could be a derivative. Write it with \frac{d}{dx} | 这可能是导数，请写成 \frac{{d}}{{dx}} 的形式
-this starts at 1, and the claim at 0. Give the entry at 0 its own letter | 这个条件的下标从 1 开始，而命题用到了下标 0。请另用一个字母表示第 0 项
+the claim may reach outside this range of {}. State the condition for all that the claim uses | 命题可能用到了 {} 的这个范围之外的项。请让条件覆盖命题用到的每一项
+after ∀, the argument of a function can have no range | ∀ 后面不能限定函数自变量的范围
+For a point write [\frac{d}{dx} f(x)]_{x=a}; for a constant, c | 若是某一点处的导数，请写成 [\frac{{d}}{{dx}} f(x)]_{{x=a}}；若是常数，请改用字母 c
 {} may be random. Write it as a letter that is declared so | {} 可能是随机的。请用一个字母表示它，并声明为随机变量
 an order statistic cannot be read. Give it a letter of its own | 不支持次序统计量的记号，请另用一个字母表示它
 {} could start a differential. Write a derivative as \frac{dy}{dx}, or give {} \in \mathbb{R} | {} 可能是微分或增量的记号。导数请写成 \frac{{dy}}{{dx}}；若它是一个数，请写明 {} \in \mathbb{{R}}

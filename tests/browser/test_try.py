@@ -277,5 +277,6 @@ def test_the_code_of_a_loss_is_copied_and_runs(page):
     statuses(page, LOSS_FORM)
     page.locator("[data-status=code] button").click()
     expect(page.locator("[data-status=code] button")).to_have_text("Copied")
-    exec(page.evaluate("navigator.clipboard.readText()"), names := {})
+    exec(copied := page.evaluate("navigator.clipboard.readText()"), names := {})
+    assert copied.startswith("def loss")
     assert names["loss"](1.0, 4.0) == 3

@@ -25,7 +25,29 @@ VERDICTS = r"""
 \frac{\partial^2 \ell(\hat\mu)}{\partial \mu^2} = -2n | MEAN | proved
 \nabla_b J(\hat b) = 0 | FIT; \hat b := X^T y | undecided
 \nabla_w L(w^{(t)}) = 2w^{(t)} | L(w) := w^2 | proved
-\frac{d}{dx} \log f(1) = 1 | f(x) := e^x | proved
+\frac{\partial \log f(1)}{\partial x} = 1 | f(x) := e^x | proved
+\frac{\partial g(s)}{\partial \sigma^2} = 2s^2 | g(\sigma) := \sigma^4; \sigma, s > 0 | proved
+\frac{df}{dx}(0)^2 = 9 | f(x) := 3x | proved
+\frac{d}{dt}\sum_{x=0}^n e^{tx} = \sum_{x=0}^n x e^{tx} | - | proved
+\frac{d}{dt} e^{tx} = x e^{tx} | x \in \mathbb{R} | proved
+\int_0^1 \frac{x}{\sigma_x} dx = \frac{1}{2\sigma_x} | \sigma_x > 0 | proved
+\arg\max_\mu -(\mu - a)^2 = a | - | proved
+\arg\min_\mu -(\mu - a)^2 = a | - | refuted
+(N - K)(N + K) = N^2 - K^2 | - | proved
+(Y - \hat Y)^2 = Y^2 - 2Y\hat Y + \hat Y^2 | - | proved
+ab = 0 | 0 \le a, b \le 0 | refuted
+ab < 0 | 0 < a, b < 0 | proved
+\frac{\partial}{\partial z_k}\sum_{j=1}^K z_j = 1 | k \in \{1, \dots, K\} | proved
+\sum_{i=1}^n |x_i| = \sum_{i=1}^n x_i | x_i > 0 \ \forall 1 \le i \le n | proved
+\sum_{i=1}^n |x_{i-1}| = \sum_{i=0}^{n-1} x_i | x_i > 0 \ \forall i = 0, \dots, n | proved
+x_1 + x_n + x_j > 0 | x_i > 0 \ \forall i \in \{1, 2, \dots, n\} | proved
+\sum_{i=1}^{n_1} x_i > 0 | x_i > 0 \ \forall i = 1, \dots, n_1 | proved
+a x_1 y_m > 0 | a > 0, x_i > 0, y_j > 0, \forall i \in [n], j \in [m] | proved
+j + x_i \ge 2 | j, x_i \in \{1, \dots, K\} | proved
+k > 1 | k \in \{1, \dots, K\} | refuted
+\sum_{i=1}^n \sum_{j=1}^m a_{ij} > 0 | a_{ij} > 0, \forall i \in [n], j \in [m] | proved
+\sum_{i=1}^n \sum_{j=1}^i x_j > 0 | x_i > 0, \forall i \in [n] | proved
+a_{ij} a_{ji} > 0 | a_{kl} > 0, \forall k, \forall l | proved
 \frac{df}{dx}(0) = 0 | f(x) := e^x | refuted
 \frac{df}{dx}(1) = 2 | f(x) := x^2 | proved
 \frac{dy}{dx}(1 + x) = 2x + 2x^2 | y := x^2 | proved
@@ -86,8 +108,32 @@ E[xx^T] = E[x] E[x]^T | x \in \mathbb{R}^n | x may be random
 E[\hat f(x) + Z] = \hat f(x) | Z \sim N(0, 1) | may be random
 f(X) = 0 | f(c) := E[(X - c)^2]; X random | defined for a constant
 \sum_{k=1}^K y_k = 0 | y_k = 0 \ \forall k \ne c | no value can be left out
-f(-1) > 0 | f(x) > 0 \ \forall x > 0 | no value can be left out
-\sum_{i=0}^n x_i = 0 | x_i = 0 \ \forall i \ge 1 | starts at 1
+f(-1) > 0 | f(x) > 0 \ \forall x > 0 | can have no range
+\sum_{i=0}^n x_i = 0 | x_i = 0 \ \forall i \ge 1 | outside this range
+\sum_{i=1}^n x_{i-1} > 0 | x_i > 0, \forall i \ge 1 | outside this range
+\sum_{i=1}^n y_i = n | y_i = 1, \forall i \le m | outside this range
+\sum_{i=1}^n y_i = n | y_i = 1, \forall i < n | outside this range
+\sum_{i=1}^n y^{(i)} = n | y^{(i)} = 1, \forall i = 2, \dots, n | outside this range
+x_{n+1} > 0 | x_i > 0, \forall i = 1, \dots, n | outside this range
+s > 0 | s := \sum_{j=1}^m x_j; x_i > 0, \forall i \in [n] | outside this range
+\sum_{i=1}^n \sum_{j=1}^n a_{ij} > 0 | a_{ij} > 0, \forall i \in [n], j \in [m] | outside this range
+w^T w = 0 | w \in \mathbb{R}^d; w_j = 0, \forall j \in [m] | outside this range
+\sum_{i=1}^n x_{n-i} > 0 | x_i > 0, \forall i \ge 1 | outside this range
+A = 0 | SQUARE; a_{ij} = 0, \forall i, j \in [m] | outside this range
+x_1 > 0 | x_{i+1} > 0, \forall i \ge 1 | outside this range
+ax \le b | ax \le b, \forall x \ge 1 | outside this range
+x_2 > 0 | x_i > 0, \forall i = 1, 3, \dots, n | no value can be left out
+a_{21} > 0 | a_{ij} > 0, \forall i, j > i | no value can be left out
+\frac{\partial L}{\partial z}(x) = 2x | L := z^2 | two ways
+\frac{\partial L}{\partial z}(-1) = -2z | L(z) := z^2 | two ways
+\frac{d}{dx} f(2) = 0 | f(x) := x^2 | two ways
+\frac{d}{dx} f(y) = 2y | f(x) := x^2 | how y varies
+\frac{\partial J(c)}{\partial b_1} = 0 | FIT; c \in \mathbb{R}^d | two ways
+\frac{\partial \ell(\bar x)}{\partial \lambda} = 0 | - | varies with
+\frac{\partial}{\partial w} (y - f(x))^2 = 0 | - | how f varies
+\mathrm{Var}(X + Z) = 1 | X \sim N(Z, 1) | Z may be random
+\mathrm{Var}(N) = 0 | S := \sum_{i=1}^N X_i | N may be random
+AB = BA | x \in \mathbb{R}^n; f(t) := t | what the capitals are
 E[X_{(1)}] = 1 | X_i \sim \mathrm{Exp}(1) | order statistic
 \operatorname{sd} 2X = 2 \operatorname{sd} X | - | could be a function
 A^{-1}_{11} = \frac{1}{A_{11}} | SQUARE; A_{11} \ne 0 | two ways

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from ...expressions import (
-    InputError,
-    PastLimit,
-)
+from ...expressions import InputError, PastLimit
 from .parser import parse
-from .syntax import Condition, Syntax
+from .ranges import is_exceeded, listed_ranges, ranges, without_dots
+from .syntax import Condition, Range, Syntax
 from .tokens import MAX_CHARACTERS, Unreadable
 
 _WORD = (
@@ -22,12 +21,7 @@ _WORDS = re.compile(
     rf"(?<![a-z])(?:(?:is|are)\s+)?({_WORD})\s*\}}?[\s.]*"
 )
 _IID = re.compile(r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\s*\{?\\sim\}?")
-_FOR_ALL = re.compile(r",?\s*(?:\\[, ]|\\quad)*\s*\(?\\forall\s*(\\?[a-zA-Z]*)([^()]*)\)?$")
-# After ∀ and its variable, what leaves no value out: further indices, and their whole range.
-_WHOLE_RANGE = re.compile(
-    r"(,[a-z])*(\\in\\mathbb\{[NRZ]\}(\^.*)?|\\in\[[a-zA-Z]\]|\\geq?1|\\leq?[a-zA-Z]"
-    r"|(=|\\in\\\{)1(,2)?,?(\\[lc]?dots|\.\.\.?|…),?[a-zA-Z](\\\})?)?\.?"
-)
+_FOR_ALL = re.compile(r",?\s*(?:\\[, ]|\\quad)*\s*\(?\\forall([^()]*)\)?$")
 SIGNS = {">": "positive", r"\ge": "nonnegative"}
 
 
@@ -51,12 +45,8 @@ def parse_conditions(source: str) -> tuple[Condition, ...]:
         words += ["iid"] if re.search(r"i\.?i\.?d|ind", iid[0]) else []
     text = re.sub(r"(\\mathbb\{[NRZ]\})\s*(?:[_^]\{?\+\}?|_\{>\s*0\})", r"\1_{p}", text)
     general = _FOR_ALL.search(text)
-    if general and not _WHOLE_RANGE.fullmatch(re.sub(r"\\[ ,;]|\s", "", general[2])):
-        raise Unreadable(
-            rf'in the condition "{source}": after ∀, no value can be left out. Say what holds '
-            r"for all, with \delta_{ij} or cases."
-        )
-    text = text[: general.start()] if general else text
+    spans = _ranges(general[1], source) if general else ()
+    text = without_dots(text[: general.start()] if general else text)
     try:
         items = parse(f"({text.rstrip('.,; ')})").parts
     except Unreadable as error:
@@ -74,8 +64,7 @@ def parse_conditions(source: str) -> tuple[Condition, ...]:
                     Condition(source, "", (replace(item, parts=(subject, *item.parts[1:])),))
                 )
         waiting.clear()
-    if general:
-        found = [replace(_throughout(c, general[1]), from_one="1" in general[2]) for c in found]
+    found = [_throughout(condition, spans) for condition in found]
     if waiting and not words:
         raise Unreadable(
             f'"{source}" is no condition. Give a relation, a set, := or a distribution.'
@@ -92,38 +81,56 @@ def _with_shared_bounds(items: Sequence[Syntax]) -> Iterator[Syntax]:
     (low, one), (other, high) = first.parts, last.parts
     names = (one, *between, other)
     is_range = not high.names() or all(name.text in tuple("ijk") for name in names)
-    if low.names() or not is_range or not all(name.kind == "name" for name in names):
+    is_empty = high.constant is not None and high.constant <= (low.constant or 0)  # 0 < a, b < 0
+    if low.names() or is_empty or not is_range or not all(name.kind == "name" for name in names):
         return iter(items)
     return (replace(first, parts=(low, x, high), text=f"{first.text} {last.text}") for x in names)
 
 
-def _throughout(condition: Condition, variable: str) -> Condition:
+def _ranges(text: str, source: str) -> tuple[Range, ...]:
+    with suppress(Unreadable):
+        found = list(ranges(list(_with_shared_bounds(listed_ranges(text)))))
+        spans = tuple(filter(None, found))
+        ends = {end[0] for span in spans for end in (span.low, span.high)}
+        if all(found) and not any(span.variable in ends for span in spans):
+            return spans
+    raise Unreadable(
+        rf'in the condition "{source}": after ∀, no value can be left out. Say what holds '
+        r"for all, with \delta_{ij} or cases."
+    )
+
+
+def _throughout(condition: Condition, spans: tuple[Range, ...]) -> Condition:
     """A condition holds for every index anyway. For every argument, only f(x) > 0 can be said."""
-    said = condition.subjects[0]
+    said, variables = condition.subjects[0], {span.variable: span for span in spans}
     pairs = said.neighbours()
-    calls = [(name, b) for name, b in pairs if b.holds_one_name and b.parts[0].text == variable]
+    calls = [(name, b) for name, b in pairs if b.holds_one_name and b.parts[0].text in variables]
     if condition.kind or not calls:
-        return replace(condition, for_all=variable)
+        return replace(condition, for_all=spans)
+    if any(span != Range(variable) for variable, span in variables.items()):
+        condition.fail("after ∀, the argument of a function can have no range.")
     if said.text in SIGNS and said.parts[1].text == "0" and said.parts[0].parts == calls[0]:
         return replace(condition, kind=SIGNS[said.text], subjects=said.parts[:1])
     condition.fail("for all arguments, a function can only have a sign, or be defined with :=.")
 
 
-def _reaches_zero(claim: Syntax, condition: Condition) -> bool:
-    """Whether `claim` has the entry at 0 of an array that `condition` is about."""
-    arrays = {name.text for name in condition.subjects[0].operands() if name.lower}
-    signs = (node for node in claim.nodes() if node.index and node.lower and node.lower.parts[1:])
-    zeros = {"0", *(sign.index for sign in signs if sign.lower and sign.lower.parts[1].text == "0")}
-    return any(n.text in arrays and n.lower and n.lower.text in zeros for n in claim.operands())
-
-
-def with_own_index(condition: Condition, claims: Sequence[Syntax]) -> Condition:
+def with_own_indices(conditions: Sequence[Condition], claims: Sequence[Syntax]) -> list[Condition]:
     """After ∀i, the condition's i is not the one that is free in a claim."""
-    old = condition.for_all
-    if condition.from_one and any(_reaches_zero(claim, condition) for claim in claims):
-        condition.fail("this starts at 1, and the claim at 0. Give the entry at 0 its own letter.")
-    if not (old and any(old in claim.free_names() for claim in claims)):
-        return condition
+    found = []
+    for condition in conditions:
+        for span in condition.for_all:
+            if is_exceeded(span, condition, claims, conditions):
+                condition.fail(
+                    f"the claim may reach outside this range of {span.variable}. "
+                    "State the condition for all that the claim uses."
+                )
+            if any(span.variable in claim.free_names() for claim in claims):
+                condition = _renamed(condition, span.variable, claims)
+        found.append(condition)
+    return found
+
+
+def _renamed(condition: Condition, old: str, claims: Sequence[Syntax]) -> Condition:
     said = condition.subjects[0]
     used = {name for tree in (*condition.trees, *claims) for name in tree.names()}
     if not any(old in n.lower.names() for n in said.nodes() if n.lower):

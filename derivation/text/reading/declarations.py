@@ -6,7 +6,7 @@ from dataclasses import replace
 from .conditions import SIGNS
 from .randomness import OF_CHANCE, random_names
 from .scope import Definition, Scope, full_name
-from .syntax import Condition, Syntax, as_product
+from .syntax import Condition, Syntax
 
 _COUNTING = set("lmnpqrst")
 _SETS = {
@@ -82,13 +82,7 @@ def _declare_member(
         whole = region.text == r"\{" and all(part.text.isdigit() for part in region.parts)
         traits = {"integer": True, "nonnegative": True} if whole and name.kind == "name" else {}
     elif region.text == r"\mathbb{R}" and region.upper and name.kind == "name":
-        parts = region.upper.parts
-        cross = [k for k, part in enumerate(parts) if part.kind == "operator"]
-        sizes = (
-            (as_product(parts[: cross[0]]), as_product(parts[cross[0] + 1 :]))
-            if cross
-            else (region.upper,)
-        )
+        sizes = region.upper.sizes
         indexed = name.sample or (
             name.lower and name.lower.names() & (scope.whole | {"i", "j", "k"}) - scope.sizes
         )

@@ -69,7 +69,7 @@ class Derivatives(Dependence):
 
     def derivative(self, tree: Syntax, variables: list[Syntax], items: Items) -> Expr:
         own = (_differential(tree.parts[0]) or (None, []))[1] if tree.parts else []
-        operand = list(own or items)
+        operand, last = list(own or items), tree
         if own:
             result = self.product(own, None)
         elif items and items[0].is_call_bracket and not _is_transposed(items[0]):
@@ -82,13 +82,15 @@ class Derivatives(Dependence):
         else:
             result = self.rest(tree, items)
         operand = own or operand[: len(operand) - len(items)]
-        operand, point = self.place_of_call(operand, result, variables)
+        operand, point = self.place_of_call(operand, result, variables, tree)
         result = self.product(operand, None) if point else result
         self.require_known_dependence(as_product(operand), result, variables, tree)
         for by in variables:
             result = self.differentiated(result, self.value(by), by)
-        if not point and len(own) == 1 and own[0].kind == "name":
-            point = self.place_after(own[0], variables, items)
+        is_named = len(own) == 1 and own[0].kind == "name"
+        if is_named and items and not (point or tree.upper) and self.is_place(own[0], items[0]):
+            last = items.pop(0)
+            point = self.place_in(last, own[0], variables)
         if point:
             moved = [self.value(by) for by in point]
             places = zip(point.values(), moved, strict=True)
@@ -96,7 +98,7 @@ class Derivatives(Dependence):
             result = as_matrix(At(result, moved, values))
         if is_matrix(result) and self.choices.other("layout", "") and len(variables) == 1:
             result = raw(sp.Transpose, result)
-        return self.superscript(result, tree) if tree.kind == "frac" else result
+        return self.superscript(result, last) if tree.kind == "frac" else result
 
     def differentiated(self, expr: Expr, by: Expr, tree: Syntax) -> Expr:
         by = by.arg if isinstance(by, sp.Transpose) else by

@@ -1,10 +1,14 @@
 """What the way in which a formula uses a letter says of it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
 
 from .syntax import Syntax
+
+# Counts and observations. Among themselves they multiply as numbers.
+_SCALAR = re.compile(r"[KNTXYZ]\}*$")
 
 
 def prefixes(nodes: Sequence[Syntax]) -> set[str]:
@@ -29,7 +33,8 @@ def has_matrix_algebra(nodes: Sequence[Syntax], is_capital: Callable[[str], bool
     products = (map(capitals, node.parts) for node in nodes if node.kind == "product")
     pairs = (pair for factors in products for pair in combinations(filter(None, factors), 2))
     bars = (node for node in nodes if (node.kind, node.text) == ("bracket", "|"))
-    return any(len(a | b) > 1 for a, b in pairs) or any(capitals(x) & {"A", "B"} for x in bars)
+    multiplied = any(len(a | b) > 1 and not all(map(_SCALAR.search, a | b)) for a, b in pairs)
+    return multiplied or any(capitals(x) & {"A", "B"} for x in bars)
 
 
 def with_several_subscripts(nodes: Sequence[Syntax]) -> set[str]:

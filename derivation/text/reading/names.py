@@ -33,7 +33,7 @@ from .syntax import Syntax
 from .tokens import Unreadable
 
 _IDENTITIES = ("I", r"\boldsymbol{I}", r"\mathbb{I}")
-_ANY_SIZE = sp.Dummy("n", integer=True, positive=True)
+_ANY_SQUARE = 2 * (sp.Dummy("n", integer=True, positive=True),)
 _ONES = (r"\boldsymbol{1}", r"\mathbb{1}")
 
 
@@ -152,7 +152,7 @@ class Names:
         cure = r"Say what the capitals are: A \in \mathbb{R}, or A \in \mathbb{R}^{n \times n}."
         may_be_matrix = self.scope.may_have_matrices and self.scope.is_bare_capital(key)
         if may_be_matrix and self.choices.other("matrices", cure):
-            return sp.MatrixSymbol(key, _ANY_SIZE, _ANY_SIZE)
+            return sp.MatrixSymbol(re.sub(r"^[A-Z]", r"\\boldsymbol{\g<0>}", key), *_ANY_SQUARE)
         return sp.Symbol(key, **self.scope.traits(key))
 
     def declared_matrix(self, key: str) -> Expr:

@@ -135,6 +135,8 @@ class _Parser:
                 items += [Syntax("operator", text=sign, place=self.place), self.signed(self.factor)]
             else:
                 items.append(self.factor())
+        if items[-1].kind == "optimum" and self.peek() == "-":
+            items.append(self.signed(self.product))
         return Syntax("product", tuple(items), place=place) if len(items) > 1 else items[0]
 
     def ends_product(self) -> bool:

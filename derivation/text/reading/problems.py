@@ -16,7 +16,7 @@ from ...expressions import (
     refuse_past_limits,
     unknowns,
 )
-from .conditions import parse_conditions, with_own_index
+from .conditions import parse_conditions, with_own_indices
 from .declarations import declare
 from .fonts import unbolded, unified
 from .names import Choices, Doubt
@@ -54,7 +54,7 @@ class Problem:
             for item in ([given] if isinstance(given, str) else given)
             for condition in ([item] if isinstance(item, Condition) else parse_conditions(item))
         ]
-        own = [with_own_index(condition, self.trees) for condition in self.conditions]
+        own = with_own_indices(self.conditions, self.trees)
         self.conditions = with_ties_settled(own, self.trees)
         self.scope, self.doubts = Scope(), dict[Hashable, Doubt]()
         declare(self.conditions, self.trees, self.scope)

@@ -107,8 +107,8 @@ class Scope:
         self.sizes |= {n for sizes in self.shapes.values() for size in sizes for n in size.names()}
         taken = self.sizes | self.whole
         self.prefixes = {x for x in prefixes(nodes) - taken if not self.is_declared(x)}
-        is_plain = not (self.shapes or self.random or self.functions)
-        self.may_have_matrices = is_plain and has_matrix_algebra(nodes, self.is_bare_capital)
+        plain = (list(tree.nodes()) for tree in trees if not tree.names() & self.random)
+        self.may_have_matrices = any(has_matrix_algebra(x, self.is_bare_capital) for x in plain)
         self.varied = with_several_subscripts(nodes)
 
     def _is_defined(self, name: Syntax) -> bool:

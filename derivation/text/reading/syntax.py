@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import NoReturn
+from math import inf
+from typing import NamedTuple, NoReturn
 
 from .tokens import Unreadable
 
@@ -88,6 +89,22 @@ class Syntax:
         return len(self.parts) > 1 or self.holds_one_name or not self.parts[0].names()
 
     @property
+    def constant(self) -> float | None:
+        """The value of a plain number, of ∞, or of either with a minus sign."""
+        if self.kind == "negative":
+            return (value := self.parts[0].constant) and -value
+        if self.upper or self.kind not in ("number", "infty"):
+            return None
+        return float(self.text) if self.kind == "number" else inf
+
+    @property
+    def sizes(self) -> tuple[Syntax, ...]:
+        """The n and d of the exponent n × d."""
+        parts = self.parts
+        cross = next((k for k, part in enumerate(parts) if part.kind == "operator"), None)
+        return (as_product(parts[:cross]), as_product(parts[cross + 1 :])) if cross else (self,)
+
+    @property
     def has_either(self) -> bool:
         return any(node.kind == "either" for node in self.nodes())
 
@@ -133,6 +150,16 @@ def as_product(items: Sequence[Syntax]) -> Syntax:
     return items[0] if len(items) == 1 else Syntax("product", tuple(items), place=items[0].place)
 
 
+# A letter and a shift: n − 1 is ("n", -1), and 0 is ("", 0).
+type Place = tuple[str, float]
+
+
+class Range(NamedTuple):
+    variable: str
+    low: Place = "", -inf
+    high: Place = "", inf
+
+
 @dataclass(frozen=True)
 class Condition:
     """`kind` is a sign such as \\in, a word such as random, or "" for a plain relation."""
@@ -141,9 +168,7 @@ class Condition:
     kind: str
     subjects: tuple[Syntax, ...]
     detail: Syntax | None = None
-    # The variable after ∀, if there is one, and whether its range is said to start at 1.
-    for_all: str = ""
-    from_one: bool = False
+    for_all: tuple[Range, ...] = ()
 
     @property
     def trees(self) -> tuple[Syntax, ...]:
