@@ -9,7 +9,7 @@ import sympy as sp
 from sympy import Rational, Sum, log, pi, sqrt
 
 from derivation import Chain, StepError, argmax, argmin, as_written, check, latex
-from derivation.expressions import Optimum, Shorthand, times
+from derivation.expressions import Optimum, Shorthand, evaluating, times
 from derivation.notation import d, i, k, n, sigma, theta, x, y
 from derivation.topics import background, squared_loss
 from tests.scratch import build, copy_project, python
@@ -71,6 +71,11 @@ def test_each_condition_of_the_optimum_is_recorded():
 
 
 def spoiled(node):
+    with as_written():  # once for all, since the outermost block is slow to open
+        return evaluating(list)(_slips(node))
+
+
+def _slips(node):
     """Copies of `node` with one slip each: a sign, a factor, σ for σ², a lost n or a lost sum."""
     if isinstance(node, sp.Expr) and not isinstance(node, sp.IndexedBase):
         yield from (times(-1, node), times(2, node))
@@ -85,7 +90,7 @@ def spoiled(node):
     else:
         places = [0] if isinstance(node, sp.Pow | sp.Function | sp.Sum | sp.Product) else []
     for place in places:
-        for part in spoiled(node.args[place]):
+        for part in _slips(node.args[place]):
             with as_written():
                 copy = node.func(*node.args[:place], part, *node.args[place + 1 :])
             yield copy
