@@ -112,7 +112,10 @@ def test_a_server_runs_a_notebook_again_only_when_its_code_changes(tmp_path):
 @pytest.fixture(scope="module")
 def several(tmp_path_factory):
     """One site for many cases, since each build must first import Jupyter."""
-    state = "import os\nprint(os.getpid(), 'left' in globals())\nleft = "
+    state = (
+        "import atexit, os\natexit.register(os.write, 2, b'chatter as the kernel ends')\n"
+        "print(os.getpid(), 'left' in globals())\nleft = "
+    )
     picture = (
         "import io, PIL.Image, IPython.display as d\n"
         "PIL.Image.new('RGB', (80, 40)).save(data := io.BytesIO(), 'png')\n"
@@ -147,6 +150,16 @@ def several(tmp_path_factory):
 def test_a_clean_build_prints_only_what_mkdocs_says(several):
     said = [line.split()[:3] for line in several[1].splitlines()]
     assert said == [["INFO", "-", word] for word in ("Cleaning", "Building", "Documentation")]
+
+
+def test_a_kernel_that_dies_is_quoted(tmp_path):
+    files = {
+        "mkdocs.yml": JUPYTER,
+        "docs/index.md": notebook("# Run", "1"),
+        "docs/ipykernel_launcher.py": "raise SystemExit('no ' + 'launcher here')",
+    }
+    result = build(write(tmp_path, files))
+    assert result.returncode and "index.md" in result.stdout and "no launcher here" in result.stdout
 
 
 def test_notebooks_share_a_kernel_only_if_they_say_so_and_never_a_variable(several):

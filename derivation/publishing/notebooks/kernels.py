@@ -11,11 +11,13 @@ from concurrent.futures import Future
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 import zmq
 from jupyter_client.kernelspec import NoSuchKernel
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 from traitlets.config import Config
 
 from ..rendering import PublishError
@@ -100,23 +102,16 @@ class Kernels:
 
     async def _work(self, queue: dict[Job, Future[Any]], paths: list[Path]) -> None:
         async with self._slots:
-            kernel = _Kernel(paths)
-            try:
-                for job, result in queue.items():
-                    try:
-                        result.set_result(await kernel.run(job))
-                    except Exception as error:
-                        if _is_cancelled():  # nbclient reports that as the kernel's death
-                            return
-                        result.set_exception(PublishError(_describe(error)))
-            finally:
-                await kernel.stop()
+            with TemporaryFile("a+", encoding="utf-8", errors="replace") as log:
+                await _run_in_turn(queue, _Kernel(paths, log))
 
 
 class _Kernel:
     """Starts with its first job, and again after a job has killed it."""
 
-    def __init__(self, paths: list[Path]) -> None:
+    def __init__(self, paths: list[Path], log: IO[str]) -> None:
+        # Its process writes there: even a sound kernel may print a traceback as it shuts down.
+        self.log = log
         search = filter(None, [*map(str, paths), os.environ.get("PYTHONPATH")])
         # Cached bytecode would miss a same-length edit within one second.
         own = {"PYTHONPATH": os.pathsep.join(search), "PYTHONDONTWRITEBYTECODE": "1"}
@@ -141,7 +136,9 @@ class _Kernel:
         else:
             await self.stop()
             self.manager = client.create_kernel_manager()
-            await client.async_start_new_kernel(cwd=str(job.folder), env=self.environment)
+            await client.async_start_new_kernel(
+                cwd=str(job.folder), env=self.environment, stdout=self.log, stderr=self.log
+            )
             self.channels = await client.async_start_new_kernel_client()
             await self._tell_python(_COLLECT_RARELY)
         return await client.async_execute(cleanup_kc=False)
@@ -161,12 +158,28 @@ class _Kernel:
                 await manager.shutdown_kernel(now=True)
 
 
+async def _run_in_turn(queue: dict[Job, Future[Any]], kernel: _Kernel) -> None:
+    try:
+        for job, result in queue.items():
+            try:
+                result.set_result(await kernel.run(job))
+            except Exception as error:
+                if _is_cancelled():  # nbclient reports that as the kernel's death
+                    return
+                result.set_exception(PublishError(_describe(error, kernel.log)))
+    finally:
+        await kernel.stop()
+
+
 def _is_cancelled() -> bool:
     task = asyncio.current_task()
     return bool(task and task.cancelling())
 
 
-def _describe(error: Exception) -> str:
+def _describe(error: Exception, log: IO[str]) -> str:
     if isinstance(error, NoSuchKernel):
         return f"there is no kernel named {error.name}. Install it, or name python3 instead"
-    return re.sub(r"\x1b\[[\d;]*m", "", str(error))  # a kernel colours its tracebacks
+    log.seek(0)
+    last_words = [] if isinstance(error, CellExecutionError) else log.read().splitlines()[-20:]
+    text = "\n".join([str(error), *last_words])
+    return re.sub(r"\x1b\[[\d;]*m", "", text)  # a kernel colours its tracebacks
